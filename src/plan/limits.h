@@ -1,0 +1,26 @@
+/* What a device can do, as plain numbers, so that planning needs no device and tests can shrink
+ * them to reach the multi-pass routes at tiny sizes. */
+#ifndef WF_PLAN_LIMITS_H
+#define WF_PLAN_LIMITS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct wf_limits {
+    /* Read by the planner. */
+    int64_t tile_bytes;      /* the largest tile; on a GPU, a block's local memory; at least 256 */
+    int max_prime;           /* the largest prime with a butterfly; at least 5 */
+    int max_radix;           /* the largest composite butterfly */
+    int64_t max_real_length; /* the longest real DFT step; longer ones are split */
+
+    /* Read by the engines. */
+    bool fp64;
+    int threads;             /* the most in a GPU block */
+    int lanes;               /* threads in a warp or wavefront; on a CPU, bytes in a vector */
+    int processors;          /* multiprocessors or compute units */
+    int64_t processor_bytes; /* local memory of one of them; on a CPU, the first-level cache */
+    int64_t cache_bytes;     /* the second-level cache */
+    int cluster;             /* the most blocks that can share local memory; 1 without clusters */
+} wf_limits;
+
+#endif

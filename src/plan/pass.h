@@ -1,0 +1,151 @@
+/* A pass: one trip through memory, as plain data.
+ *
+ * A pass works on a box of complex values. The box's tile axes are those that some step works
+ * along, and all others are loop axes. For each point of the loop axes, an engine loads the tile
+ * through the source view, runs the steps in order, and stores the tile through the destination
+ * view. The two views may share memory, so a tile is loaded whole before any of it is stored;
+ * apart from that, tiles are independent. */
+#ifndef WF_PLAN_PASS_H
+#define WF_PLAN_PASS_H
+
+#include "base/writer.h"
+#include "plan/problem.h"
+
+/* Large enough for a pass whose tile axes an engine has split into radices. */
+enum { WF_MAX_AXES = 40, WF_MAX_STEPS = 72, WF_MAX_WINDOWS = 4, WF_MAX_PIECES = 48 };
+
+/* A function of a point in the box: the sum over the axes of weight times coordinate. */
+typedef struct wf_index {
+    int64_t weight[WF_MAX_AXES];
+} wf_index;
+
+/* Scratch is interleaved, in the precision of the arithmetic, and lies in the workspace. */
+typedef enum wf_slot { WF_INPUT, WF_OUTPUT, WF_SCRATCH_A, WF_SCRATCH_B, WF_SLOT_COUNT } wf_slot;
+
+/* Points with index >= length are not in memory: they load as zero and are not stored. */
+typedef struct wf_window {
+    wf_index index;
+    int64_t length;
+} wf_window;
+
+/* Memory holds only the lower half of a Hermitian spectrum: a point with index k lies
+ * stride * min(k, length - k) further on than the view's offset says.
+ *
+ * The box holds the points whose coordinate on half_axis is at most half_length/2. That is one of
+ * each pair k and length - k, except where the coordinate is 0 or exactly half_length/2: there
+ * both are in the box, and only the one with 2k <= length is stored. */
+typedef struct wf_fold {
+    int64_t length; /* 0: no fold */
+    wf_index index;
+    int64_t stride;
+    int half_axis;
+    int64_t half_length;
+} wf_fold;
+
+/* Loading WF_REAL gives a zero imaginary part, and storing it drops the imaginary part. */
+typedef struct wf_view {
+    wf_slot slot;
+    wf_format format;
+    wefft_precision storage;
+    wf_index offset; /* in elements; its weights are the strides */
+    int window_count;
+    wf_window windows[WF_MAX_WINDOWS];
+    wf_fold fold;
+} wf_view;
+
+typedef enum wf_step_kind {
+    /* The unscaled DFT along `axis`, whose extent is `length`, with `sign`. No prime factor of the
+     * length exceeds the limits' max_prime. */
+    WF_DFT,
+    /* The same for real values, keeping length/2+1 results. Only ever the first step. */
+    WF_DFT_FROM_REAL,
+    /* From length/2+1 values to `length` reals, not reading the imaginary parts at 0 and at
+     * exactly length/2. Only WF_SCALE may follow it. */
+    WF_DFT_TO_REAL,
+    /* Sets the extent of `axis` to `length`, by appending zeros or by dropping the end. */
+    WF_RESIZE,
+    /* Multiplies by exp(sign 2 pi i index * other / length); index * other < length. */
+    WF_TWIDDLE,
+    /* Multiplies by entry `index` of the pass list's `table`, conjugated if sign is +1. */
+    WF_MULTIPLY,
+    /* Conjugates where 2 index > length, and clears the imaginary part where index is 0 or
+     * 2 index == length: the values' side of a fold. */
+    WF_MIRROR,
+    /* Multiplies by the pass list's scale. Only ever the last step. */
+    WF_SCALE
+} wf_step_kind;
+
+typedef struct wf_step {
+    wf_step_kind kind;
+    int axis; /* -1 for the pointwise kinds */
+    int sign;
+    int table;
+    int64_t length;
+    wf_index index, other;
+} wf_step;
+
+typedef struct wf_pass {
+    wefft_precision precision;    /* of the arithmetic: F32 or F64 */
+    int axis_count;               /* may be 0, and the axes are in no particular order */
+    int64_t extents[WF_MAX_AXES]; /* as loaded; steps may change those of the tile axes */
+    wf_view source, destination;
+    int step_count; /* 0 makes a copy */
+    wf_step steps[WF_MAX_STEPS];
+} wf_pass;
+
+/* Bluestein's tables, for the forward sign. With c(j) = exp(-pi i j^2/n): */
+typedef enum wf_table_kind {
+    WF_CHIRP,         /* entry j is c(j) */
+    WF_DOUBLED_CHIRP, /* 2 c(j), but c(j) at 0 and at exactly n/2: stands in for the other half */
+    WF_CHIRP_SPECTRUM /* the forward DFT, over `length`, of conj c(j)/length, -n < j < outputs */
+} wf_table_kind;
+
+typedef struct wf_table {
+    wf_table_kind kind;
+    int64_t length; /* the number of complex entries */
+    int64_t n, outputs;
+    /* A spectrum is stored as its passes leave it: bin k0 + p0 k1 + p0 p1 k2 + ... lies at
+     * [k0][k1][k2]... in an array of shape `pieces`. */
+    int piece_count;
+    int64_t pieces[WF_MAX_PIECES];
+} wf_table;
+
+/* A whole operation. The passes run in order. */
+typedef struct wf_pass_list {
+    wefft_precision precision;
+    double scale;
+    int pass_count; /* 0 for an empty batch */
+    wf_pass *passes;
+    int table_count;
+    wf_table *tables;
+    int64_t scratch_bytes[WF_SLOT_COUNT]; /* multiples of 256; 0 for the input and the output */
+} wf_pass_list;
+
+void wf_pass_list_free(wf_pass_list *list);
+
+/* Appends a step with zero indices. The caller has checked that there is room. */
+wf_step *wf_append_step(wf_pass *pass, wf_step_kind kind, int axis, int64_t length, int sign);
+
+static inline bool wf_is_dft(wf_step_kind kind) {
+    return kind == WF_DFT || kind == WF_DFT_FROM_REAL || kind == WF_DFT_TO_REAL;
+}
+
+bool wf_is_tile_axis(const wf_pass *pass, int axis);
+
+/* The extent of the step's axis once the step has run. */
+int64_t wf_extent_after(const wf_step *step);
+
+/* The box's extents just before step `step`; step_count gives them as stored. */
+void wf_extents_at(const wf_pass *pass, int step, int64_t extents[WF_MAX_AXES]);
+
+/* The most points that a tile holds at any step, and the number of tiles. */
+int64_t wf_tile_points(const wf_pass *pass);
+int64_t wf_tile_count(const wf_pass *pass);
+
+/* The bytes that the pass reads plus those that it writes, tables aside. */
+int64_t wf_pass_traffic(const wf_pass *pass);
+
+/* Writes a few lines for `wefft explain`. */
+void wf_describe_pass(wf_writer *out, const wf_pass *pass);
+
+#endif

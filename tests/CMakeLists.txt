@@ -1,0 +1,17 @@
+find_path(CMOCKA_INCLUDE_DIR cmocka.h REQUIRED)
+find_library(CMOCKA_LIBRARY cmocka REQUIRED)
+
+# wefft_test(name sources...): a cmocka program that can reach the library's internals.
+# It exits with 77, after saying why, where it has to be skipped.
+function(wefft_test name)
+  add_executable(${name} ${ARGN})
+  target_include_directories(${name} PRIVATE
+    ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/tests ${CMOCKA_INCLUDE_DIR})
+  target_link_libraries(${name} PRIVATE wefft_static ${CMOCKA_LIBRARY} m Threads::Threads)
+  add_test(NAME ${name} COMMAND ${name})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
+endfunction()
+
+foreach(part plan cpu gpu api cli bench)
+  add_subdirectory(${part})
+endforeach()
