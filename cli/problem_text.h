@@ -1,0 +1,29 @@
+/* Spells a wefft_problem as one word, `kind:precision:AxBxC[,option...]`, and reads it back. */
+#ifndef WEFFT_CLI_PROBLEM_TEXT_H
+#define WEFFT_CLI_PROBLEM_TEXT_H
+
+#include "message.h"
+
+#include <wefft/wefft.h>
+
+/* Room for the longest word: three lists of WEFFT_MAX_RANK 64-bit numbers, and every option. */
+typedef struct problem_word {
+    char text[1280];
+} problem_word;
+
+/* Checks the spelling only; whether the problem is valid is for wefft_plan_create to say. */
+bool problem_parse(const char *word, wefft_problem *problem, message *error);
+
+/* The word that parses back to `problem`. */
+problem_word problem_print(const wefft_problem *problem);
+
+const char *kind_name(wefft_kind kind);
+const char *precision_name(wefft_precision precision);
+bool kind_parse(const char *name, wefft_kind *kind, message *error);
+bool precision_parse(const char *name, wefft_precision *precision, message *error);
+
+/* Reads at most `capacity` decimal integers, joined by `separator`, that fill all of `text`.
+ * Returns how many, or -1 if the text is anything else. */
+int integer_list_parse(const char *text, char separator, int64_t *values, int capacity);
+
+#endif
