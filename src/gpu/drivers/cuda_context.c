@@ -1,0 +1,228 @@
+/* Loads the CUDA driver, opens or adopts a context, and reads its device's limits. */
+#include "gpu/drivers/cuda_context.h"
+
+#include "base/error.h"
+#include "gpu/drivers/library.h"
+#include "gpu/drivers/nvidia.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define SYMBOL(member, function, suffix, optional, ...)                                            \
+    {#function suffix, offsetof(wf_cuda_api, member), optional},
+static const wf_symbol SYMBOLS[] = {WF_CUDA_FUNCTIONS(SYMBOL)};
+
+/* The kinds of identity. An address can be used again by a later context, and an id cannot. */
+enum { BY_CONTEXT_ID, BY_CONTEXT_ADDRESS, BY_ARCHITECTURE };
+
+wefft_status wf_cuda_check(const wf_cuda *cuda, wf_cu_result result, const char *action) {
+    if (result == WF_CUDA_SUCCESS)
+        return WEFFT_OK;
+    const char *reason = NULL;
+    (void)cuda->api.error_string(result, &reason);
+    return WF_FAIL(
+        result == WF_CUDA_ERROR_OUT_OF_MEMORY ? WEFFT_ERROR_OUT_OF_MEMORY : WEFFT_ERROR_DRIVER,
+        "CUDA cannot %s: %s (error %u)", action, reason ? reason : "no reason given", result);
+}
+
+wefft_status wf_cuda_enter(const wf_cuda *cuda, wf_cuda_purpose purpose, wf_cuda_visit *visit) {
+    wf_cu_context current = NULL;
+    WF_TRY(wf_cuda_check(cuda, cuda->api.current_context(&current), "get the current context"));
+    *visit = (wf_cuda_visit){.pushed = current != cuda->context,
+                             .capture_mode = WF_CU_STREAM_CAPTURE_MODE_RELAXED};
+    if (visit->pushed)
+        WF_TRY(wf_cuda_check(cuda, cuda->api.push_context(cuda->context), "enter the context"));
+    if (purpose == WF_CUDA_SET_UP)
+        visit->relaxed = cuda->api.swap_capture_mode(&visit->capture_mode) == WF_CUDA_SUCCESS;
+    return WEFFT_OK;
+}
+
+void wf_cuda_leave(const wf_cuda *cuda, wf_cuda_visit visit) {
+    wf_cu_context popped = NULL;
+    if (visit.relaxed)
+        (void)cuda->api.swap_capture_mode(&visit.capture_mode);
+    if (visit.pushed)
+        (void)cuda->api.pop_context(&popped);
+}
+
+static wefft_status load_driver(wf_cuda *cuda) {
+    void *library = wf_open_library("libcuda.so.1");
+    if (!library)
+        return WF_FAIL(WEFFT_ERROR_NO_DEVICE, "no CUDA driver: %s", wefft_last_error());
+    WF_TRY(wf_bind_symbols(library, "the CUDA driver", SYMBOLS, sizeof SYMBOLS / sizeof *SYMBOLS,
+                           &cuda->api));
+    return wf_cuda_check(cuda, cuda->api.init(0), "start") == WEFFT_OK ? WEFFT_OK
+                                                                       : WEFFT_ERROR_NO_DEVICE;
+}
+
+/* 0 for an attribute that is newer than the driver. */
+static int attribute(const wf_cuda *cuda, unsigned which) {
+    int value = 0;
+    return cuda->api.device_attribute(&value, which, cuda->device) == WF_CUDA_SUCCESS ? value : 0;
+}
+
+static void read_limits(wf_cuda *cuda) {
+    bool has_clusters = attribute(cuda, WF_CU_DEVICE_ATTRIBUTE_CLUSTER_LAUNCH) &&
+                        cuda->api.launch_config && cuda->api.active_clusters;
+    cuda->gpu.limits = (wf_limits){
+        .tile_bytes = attribute(cuda, WF_CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN),
+        .fp64 = true,
+        .threads = attribute(cuda, WF_CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
+        .lanes = attribute(cuda, WF_CU_DEVICE_ATTRIBUTE_WARP_SIZE),
+        .processors = attribute(cuda, WF_CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT),
+        .processor_bytes =
+            attribute(cuda, WF_CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR),
+        .cache_bytes = attribute(cuda, WF_CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE),
+        .cluster = has_clusters ? wf_nvidia_cluster(cuda->compiler.architecture) : 1};
+}
+
+static int device_index(const wf_cuda *cuda) {
+    int device = 0;
+    for (int index = 0; cuda->api.device(&device, index) == WF_CUDA_SUCCESS; index++)
+        if (device == cuda->device)
+            return index;
+    return 0;
+}
+
+/* Everything that follows from the device alone. */
+static wefft_status inspect_device(wf_cuda *cuda) {
+    char model[128] = "";
+    size_t memory = 0;
+    int version = 0;
+    WF_TRY(wf_cuda_check(cuda, cuda->api.driver_version(&version), "get its version"));
+    WF_TRY(wf_cuda_check(cuda, cuda->api.device_name(model, sizeof model - 1, cuda->device),
+                         "get the device's name"));
+    WF_TRY(wf_cuda_check(cuda, cuda->api.device_memory(&memory, cuda->device),
+                         "get the device's memory"));
+    int architecture = 10 * attribute(cuda, WF_CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
+                       attribute(cuda, WF_CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
+    WF_TRY(wf_nvrtc_find(architecture, version / 1000, &cuda->compiler));
+    read_limits(cuda);
+
+    wf_gpu *gpu = &cuda->gpu;
+    (void)snprintf(gpu->name, sizeof gpu->name, "cuda:%d", device_index(cuda));
+    (void)snprintf(gpu->description, sizeof gpu->description,
+                   "%s, sm_%d, %d multiprocessors, %zu MiB, CUDA %d.%d, NVRTC %d.%d", model,
+                   architecture, gpu->limits.processors, memory >> 20, version / 1000,
+                   version % 1000 / 10, cuda->compiler.major, cuda->compiler.minor);
+    return WEFFT_OK;
+}
+
+static wefft_status prepare_context(wf_cuda *cuda) {
+    unsigned long long id = 0;
+    bool has_id =
+        cuda->api.context_id && cuda->api.context_id(cuda->context, &id) == WF_CUDA_SUCCESS;
+    cuda->gpu.identity[0] = has_id ? BY_CONTEXT_ID : BY_CONTEXT_ADDRESS;
+    cuda->gpu.identity[1] = has_id ? id : (uintptr_t)cuda->context;
+
+    wf_cuda_visit visit;
+    WF_TRY(wf_cuda_enter(cuda, WF_CUDA_SET_UP, &visit));
+    wf_cu_result result = cuda->api.create_stream(&cuda->table_stream, WF_CU_STREAM_NON_BLOCKING);
+    wf_cuda_leave(cuda, visit);
+    return wf_cuda_check(cuda, result, "create a stream");
+}
+
+static wefft_status open_primary(wf_cuda *cuda, int index) {
+    int count = 0;
+    WF_TRY(load_driver(cuda));
+    WF_TRY(wf_cuda_check(cuda, cuda->api.device_count(&count), "count the devices"));
+    if (index >= count)
+        return WF_FAIL(WEFFT_ERROR_NO_DEVICE, "there is no cuda:%d: CUDA finds %d device%s", index,
+                       count, count == 1 ? "" : "s");
+    WF_TRY(wf_cuda_check(cuda, cuda->api.device(&cuda->device, index), "get the device"));
+    WF_TRY(inspect_device(cuda));
+    WF_TRY(wf_cuda_check(cuda, cuda->api.retain_primary(&cuda->context, cuda->device),
+                         "open the primary context"));
+    cuda->holds_primary = true;
+    return prepare_context(cuda);
+}
+
+static wefft_status adopt_context(wf_cuda *cuda, wf_cu_context context) {
+    WF_TRY(load_driver(cuda));
+    if (!context)
+        WF_TRY(wf_cuda_check(cuda, cuda->api.current_context(&context), "get the current context"));
+    if (!context)
+        return WF_FAIL(WEFFT_ERROR_INVALID,
+                       "context is NULL, and this thread has no current CUDA context");
+    cuda->context = context;
+
+    wf_cuda_visit visit;
+    WF_TRY(wf_cuda_enter(cuda, WF_CUDA_SET_UP, &visit));
+    wf_cu_result result = cuda->api.context_device(&cuda->device);
+    wf_cuda_leave(cuda, visit);
+    WF_TRY(wf_cuda_check(cuda, result, "get the context's device"));
+    WF_TRY(inspect_device(cuda));
+    return prepare_context(cuda);
+}
+
+/* 90 for "sm_90"; 0 for anything of another form. */
+static int parse_architecture(const char *name) {
+    if (strncmp(name, "sm_", 3) != 0)
+        return 0;
+    size_t digits = strspn(name + 3, "0123456789");
+    return digits <= 3 && name[3 + digits] == '\0' ? (int)strtol(name + 3, NULL, 10) : 0;
+}
+
+static wefft_status assume_target(wf_cuda *cuda, const char *name) {
+    wf_gpu *gpu = &cuda->gpu;
+    int architecture = parse_architecture(name);
+    if (!wf_nvidia_limits(architecture, &gpu->limits))
+        return WF_FAIL(WEFFT_ERROR_INVALID,
+                       "target \"cuda:%s\" is unknown: CUDA's are " WF_NVIDIA_TARGET_NAMES, name);
+    WF_TRY(wf_nvrtc_find(architecture, INT_MAX, &cuda->compiler));
+    gpu->limits.cluster = wf_nvidia_cluster(cuda->compiler.architecture);
+    gpu->absent = true;
+    gpu->identity[0] = BY_ARCHITECTURE;
+    gpu->identity[1] = (uint64_t)architecture;
+    (void)snprintf(gpu->name, sizeof gpu->name, "cuda:sm_%d", architecture);
+    (void)snprintf(gpu->description, sizeof gpu->description,
+                   "a target for compiling only, sm_%d, NVRTC %d.%d", architecture,
+                   cuda->compiler.major, cuda->compiler.minor);
+    return WEFFT_OK;
+}
+
+static wf_cuda *create(void) {
+    wf_cuda *cuda = calloc(1, sizeof *cuda);
+    if (cuda)
+        cuda->gpu = (wf_gpu){.driver = &wf_cuda_driver, .max_blocks = INT32_MAX};
+    return cuda;
+}
+
+static wefft_status hand_over(wf_cuda *cuda, wefft_status status, wf_gpu **gpu) {
+    if (status == WEFFT_OK)
+        *gpu = &cuda->gpu;
+    else
+        wf_cuda_close(&cuda->gpu);
+    return status;
+}
+
+wefft_status wf_cuda_open(int index, bool gpus_only, wf_gpu **gpu) {
+    (void)gpus_only;
+    wf_cuda *cuda = create();
+    return cuda ? hand_over(cuda, open_primary(cuda, index), gpu) : WF_OUT_OF_HOST_MEMORY();
+}
+
+wefft_status wf_cuda_adopt(void *context, void *device, wf_gpu **gpu) {
+    (void)device;
+    wf_cuda *cuda = create();
+    return cuda ? hand_over(cuda, adopt_context(cuda, context), gpu) : WF_OUT_OF_HOST_MEMORY();
+}
+
+wefft_status wf_cuda_open_target(const char *architecture, wf_gpu **gpu) {
+    wf_cuda *cuda = create();
+    return cuda ? hand_over(cuda, assume_target(cuda, architecture), gpu) : WF_OUT_OF_HOST_MEMORY();
+}
+
+void wf_cuda_close(wf_gpu *gpu) {
+    wf_cuda *cuda = (wf_cuda *)gpu;
+    wf_cuda_visit visit;
+    if (cuda->table_stream && wf_cuda_enter(cuda, WF_CUDA_SET_UP, &visit) == WEFFT_OK) {
+        (void)cuda->api.destroy_stream(cuda->table_stream);
+        wf_cuda_leave(cuda, visit);
+    }
+    if (cuda->holds_primary)
+        (void)cuda->api.release_primary(cuda->device);
+    free(cuda);
+}
