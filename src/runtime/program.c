@@ -1,0 +1,210 @@
+/* Compiles a launch list's kernels side by side, and turns its launches into commands. */
+#include "runtime/program.h"
+
+#include "base/error.h"
+#include "runtime/kernel_cache.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Compilers recurse deeply, and a new thread's stack can be as small as 128 KB. */
+enum { COMPILER_STACK_BYTES = 16 << 20 };
+
+/* What a launch needs besides its command. */
+typedef struct stage {
+    wf_cached_kernel *kernel;
+    char *description;
+    int last_pass;
+} stage;
+
+struct wf_gpu_program {
+    wf_gpu *gpu;
+    int count;
+    stage *stages;
+    wf_command *commands;
+};
+
+typedef struct job {
+    wf_gpu *gpu;
+    const wf_launch *launch;
+    stage *stage;
+    pthread_t thread;
+    bool threaded;
+    wefft_status status;
+    char *message; /* of a failure, since messages belong to threads */
+} job;
+
+static void *run_job(void *argument) {
+    job *work = argument;
+    work->status = wf_kernel_acquire(work->gpu, work->launch, &work->stage->kernel);
+    if (work->status != WEFFT_OK)
+        work->message = strdup(wefft_last_error());
+    return NULL;
+}
+
+static bool start_thread(job *work) {
+    pthread_attr_t attributes;
+    if (pthread_attr_init(&attributes) != 0)
+        return false;
+    (void)pthread_attr_setstacksize(&attributes, COMPILER_STACK_BYTES);
+    bool started = pthread_create(&work->thread, &attributes, run_job, work) == 0;
+    pthread_attr_destroy(&attributes);
+    return started;
+}
+
+/* This thread takes the first job, and any for which no thread could be started. */
+static void run_jobs(job *jobs, int count) {
+    for (int i = 1; i < count; i++)
+        jobs[i].threaded = start_thread(&jobs[i]);
+    for (int i = 0; i < count; i++) {
+        if (jobs[i].threaded)
+            pthread_join(jobs[i].thread, NULL);
+        else
+            run_job(&jobs[i]);
+    }
+}
+
+static wefft_status acquire_kernels(wf_gpu_program *program, const wf_launch *launches) {
+    int count = program->count;
+    job *jobs = calloc((size_t)count, sizeof *jobs);
+    if (!jobs)
+        return WF_OUT_OF_HOST_MEMORY();
+    for (int i = 0; i < count; i++)
+        jobs[i] = (job){.gpu = program->gpu, .launch = &launches[i], .stage = &program->stages[i]};
+    run_jobs(jobs, count);
+
+    wefft_status status = WEFFT_OK;
+    for (int i = 0; i < count; i++) {
+        if (status == WEFFT_OK && jobs[i].status != WEFFT_OK)
+            status = jobs[i].message ? WF_FAIL(jobs[i].status, "%s", jobs[i].message)
+                                     : WF_OUT_OF_HOST_MEMORY();
+        free(jobs[i].message);
+    }
+    free(jobs);
+    return status;
+}
+
+static wefft_status check_shape(const wf_gpu *gpu, const wf_launch *launch, const wf_kernel *kernel,
+                                wf_fit *fit) {
+    if (launch->blocks > gpu->max_blocks)
+        return WF_FAIL(WEFFT_ERROR_UNSUPPORTED,
+                       "%s needs %lld blocks, and %s launches at most %lld", launch->name,
+                       (long long)launch->blocks, gpu->name, (long long)gpu->max_blocks);
+    *fit = kernel->fit;
+    if (*fit != WF_FITS)
+        return WF_FAIL(WEFFT_ERROR_UNSUPPORTED,
+                       "%s cannot run %s with %d threads in clusters of %d", gpu->name,
+                       launch->name, launch->threads, launch->cluster);
+    return WEFFT_OK;
+}
+
+static wf_command command_for(const wf_launch *launch, wf_kernel *kernel, wefft_precision precision,
+                              double scale) {
+    wf_command command = {.kernel = kernel,
+                          .blocks = launch->blocks,
+                          .count = launch->count,
+                          .cleared_bytes = launch->cleared_bytes,
+                          .threads = launch->threads,
+                          .cluster = launch->cluster,
+                          .local_bytes = launch->local_bytes,
+                          .scale_bytes = (size_t)wf_scalar_bytes(precision)};
+    if (precision == WEFFT_F64)
+        command.scale.f64 = scale;
+    else
+        command.scale.f32 = (float)scale;
+    return command;
+}
+
+static wefft_status copy_from_launch(wf_gpu *gpu, const wf_launch *launch, stage *current,
+                                     wf_command *command) {
+    current->last_pass = launch->first_pass + launch->pass_count - 1;
+    current->description = strdup(launch->description ? launch->description : "");
+    if (!current->description)
+        return WF_OUT_OF_HOST_MEMORY();
+    if (!launch->tables || launch->table_bytes == 0 || gpu->absent)
+        return WEFFT_OK;
+    return gpu->driver->alloc(gpu, launch->table_bytes, launch->tables, &command->tables);
+}
+
+static wefft_status build(wf_gpu_program *program, const wf_launch_list *list,
+                          wefft_precision precision, double scale, wf_fit *fit) {
+    if (list->count == 0)
+        return WEFFT_OK;
+    program->stages = calloc((size_t)list->count, sizeof *program->stages);
+    program->commands = calloc((size_t)list->count, sizeof *program->commands);
+    if (!program->stages || !program->commands)
+        return WF_OUT_OF_HOST_MEMORY();
+    program->count = list->count;
+    WF_TRY(acquire_kernels(program, list->launches));
+    for (int i = 0; i < program->count; i++) {
+        const wf_launch *launch = &list->launches[i];
+        wf_kernel *kernel = program->stages[i].kernel->kernel;
+        WF_TRY(check_shape(program->gpu, launch, kernel, fit));
+        program->commands[i] = command_for(launch, kernel, precision, scale);
+        WF_TRY(copy_from_launch(program->gpu, launch, &program->stages[i], &program->commands[i]));
+    }
+    return WEFFT_OK;
+}
+
+wefft_status wf_gpu_program_create(wf_gpu *gpu, const wf_launch_list *launches,
+                                   wefft_precision precision, double scale,
+                                   wf_gpu_program **program, wf_fit *fit) {
+    *fit = WF_FITS;
+    wf_gpu_program *created = calloc(1, sizeof *created);
+    if (!created)
+        return WF_OUT_OF_HOST_MEMORY();
+    created->gpu = gpu;
+    wefft_status status = build(created, launches, precision, scale, fit);
+    if (status == WEFFT_OK)
+        *program = created;
+    else
+        wf_gpu_program_destroy(created);
+    return status;
+}
+
+void wf_gpu_program_destroy(wf_gpu_program *program) {
+    if (!program)
+        return;
+    wf_gpu *gpu = program->gpu;
+    for (int i = 0; i < program->count; i++) {
+        if (program->commands[i].tables)
+            gpu->driver->free(gpu, program->commands[i].tables);
+        if (program->stages[i].kernel)
+            wf_kernel_release(gpu, program->stages[i].kernel);
+        free(program->stages[i].description);
+    }
+    free(program->stages);
+    free(program->commands);
+    free(program);
+}
+
+wefft_status wf_gpu_program_run(const wf_gpu_program *program, const wf_run *run) {
+    return program->gpu->driver->enqueue(program->gpu, program->commands, program->count, run);
+}
+
+/* One line at a time, so that each is indented. */
+static void write_lines(wf_writer *out, const char *text) {
+    while (*text) {
+        size_t length = strcspn(text, "\n");
+        wf_line(out, "%.*s", (int)length, text);
+        text += length + (text[length] == '\n');
+    }
+}
+
+void wf_gpu_program_describe(const wf_gpu_program *program, int pass, wf_writer *out) {
+    for (int i = 0; i < program->count; i++) {
+        if (program->stages[i].last_pass != pass)
+            continue;
+        write_lines(out, program->stages[i].description);
+        const wf_kernel *kernel = program->commands[i].kernel;
+        if (kernel->registers > 0)
+            wf_line(out, "each thread has %d registers and %d bytes of stack", kernel->registers,
+                    kernel->stack_bytes);
+    }
+}
+
+void wf_gpu_program_write_source(const wf_gpu_program *program, wf_writer *out) {
+    for (int i = 0; i < program->count; i++)
+        wf_write(out, "\n%s", program->stages[i].kernel->source);
+}
