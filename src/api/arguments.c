@@ -1,0 +1,119 @@
+/* Checks a wefft_args against its plan. */
+#include "api/arguments.h"
+
+#include "api/memory.h"
+#include "api/tagged.h"
+#include "base/error.h"
+
+#define INVALID(...) WF_FAIL(WEFFT_ERROR_INVALID, __VA_ARGS__)
+
+static wefft_status check_events(const wefft_device *device, const wefft_args *args) {
+    if (args->wait_count < 0)
+        return INVALID("args.wait_count is %d, and cannot be negative", args->wait_count);
+    bool takes_events = device->gpu && device->gpu->driver->takes_events;
+    if (!takes_events && (args->wait_count > 0 || args->done_event))
+        return INVALID("args.%s is set, but events are for OpenCL and the plan is on %s",
+                       args->done_event ? "done_event" : "wait_count", wefft_device_name(device));
+    if (args->wait_count > 0 && !args->wait_events)
+        return INVALID("args.wait_events is NULL, but args.wait_count is %d", args->wait_count);
+    return WEFFT_OK;
+}
+
+static wefft_status check_array(const wefft_plan *plan, wefft_buffer buffer, wf_span span,
+                                const char *name) {
+    WF_TRY(wf_check_buffer(plan->device, buffer, span, name));
+    int scalar_bytes = wf_scalar_bytes(plan->request.problem.storage);
+    if (wf_buffer_position(plan->device, buffer) & (uint64_t)(scalar_bytes - 1))
+        return INVALID("%s is misaligned: its scalars need a multiple of %d bytes", name,
+                       scalar_bytes);
+    return WEFFT_OK;
+}
+
+static wefft_status check_imaginary(const wefft_plan *plan, wf_format format, wefft_buffer buffer,
+                                    wf_span span, const char *name) {
+    if (format == WF_SPLIT)
+        return check_array(plan, buffer, span, name);
+    if (buffer.handle)
+        return INVALID("%s is set, but the plan's array is not split", name);
+    return WEFFT_OK;
+}
+
+static wefft_status check_arrays(const wefft_plan *plan, const wefft_args *args) {
+    const wf_request *request = &plan->request;
+    const wf_problem *problem = &request->problem;
+    WF_TRY(check_array(plan, args->in, request->in_span, "args.in"));
+    WF_TRY(check_array(plan, args->out, request->out_span, "args.out"));
+    WF_TRY(
+        check_imaginary(plan, problem->in_format, args->in_imag, request->in_span, "args.in_imag"));
+    return check_imaginary(plan, problem->out_format, args->out_imag, request->out_span,
+                           "args.out_imag");
+}
+
+static wefft_status share_place(const wefft_device *device, wefft_buffer in, wefft_buffer *out,
+                                const char *suffix) {
+    if (!out->handle)
+        *out = in;
+    if (in.handle && !wf_same_place(device, in, *out))
+        return INVALID("args.out%s differs from args.in%s, but the plan is in place", suffix,
+                       suffix);
+    return WEFFT_OK;
+}
+
+static wefft_status place_output_on_input(const wefft_plan *plan, wefft_args *args) {
+    const wf_problem *problem = &plan->request.problem;
+    WF_TRY(share_place(plan->device, args->in, &args->out, ""));
+    if (problem->in_format == WF_SPLIT && problem->out_format == WF_SPLIT)
+        return share_place(plan->device, args->in_imag, &args->out_imag, "_imag");
+    return WEFFT_OK;
+}
+
+/* Arrays may interleave, so sharing a span proves nothing; sharing a start does. */
+static wefft_status check_starts(const wefft_plan *plan, const wefft_args *args) {
+    enum { OUT, OUT_IMAG, WORKSPACE, IN, IN_IMAG, COUNT };
+    static const char *const NAMES[COUNT] = {"out", "out_imag", "workspace", "in", "in_imag"};
+    const wefft_buffer *buffers[COUNT] = {&args->out, &args->out_imag, &args->workspace, &args->in,
+                                          &args->in_imag};
+    bool in_place = plan->request.problem.in_place;
+    for (int written = OUT; written <= WORKSPACE; written++) {
+        for (int other = written + 1; other < COUNT && buffers[written]->handle; other++) {
+            bool is_placement = written != WORKSPACE && other >= IN;
+            if ((is_placement && in_place) || !buffers[other]->handle ||
+                !wf_same_place(plan->device, *buffers[written], *buffers[other]))
+                continue;
+            return INVALID("args.%s starts at the same place as args.%s%s", NAMES[written],
+                           NAMES[other], is_placement ? ", but the plan lacks WEFFT_IN_PLACE" : "");
+        }
+    }
+    return WEFFT_OK;
+}
+
+static wefft_status check_workspace(const wefft_plan *plan, wefft_args *args) {
+    long long needed = plan->workspace_bytes;
+    if (needed == 0) {
+        args->workspace = (wefft_buffer){0};
+        return WEFFT_OK;
+    }
+    if (!args->workspace.handle && !plan->own_workspace)
+        return INVALID(
+            "args.workspace is missing: the plan has WEFFT_CALLER_WORKSPACE and needs %lld bytes",
+            needed);
+    if (!args->workspace.handle)
+        return WEFFT_OK;
+    if (args->workspace_bytes < needed)
+        return INVALID(
+            "args.workspace_bytes is %lld, which is short of the %lld that the plan needs",
+            (long long)args->workspace_bytes, needed);
+    return wf_check_buffer(plan->device, args->workspace, (wf_span){0, needed}, "args.workspace");
+}
+
+wefft_status wf_validate_args(const wefft_plan *plan, const wefft_args *given, wefft_args *args) {
+    WF_TRY(wf_read_tagged(given, args, sizeof *args, "args", "WEFFT_ARGS_INIT"));
+    WF_TRY(check_events(plan->device, args));
+    WF_TRY(check_workspace(plan, args));
+    if (plan->request.empty)
+        return WEFFT_OK;
+    if (plan->request.problem.in_place)
+        WF_TRY(place_output_on_input(plan, args));
+    WF_TRY(check_arrays(plan, args));
+    return check_starts(plan, args);
+}

@@ -1,0 +1,27 @@
+/* Where a strided array's elements lie, and whether any two coincide. */
+#ifndef WF_API_LAYOUT_H
+#define WF_API_LAYOUT_H
+
+#include "plan/problem.h"
+
+typedef struct wf_layout {
+    int rank;
+    int64_t extents[WEFFT_MAX_RANK]; /* at least 1 */
+    int64_t strides[WEFFT_MAX_RANK];
+} wf_layout;
+
+/* The range [begin, end) that an array reaches, around its element zero. */
+typedef struct wf_span {
+    int64_t begin, end;
+} wf_span;
+
+/* In elements. False if it is longer than WF_MAX_ELEMENTS. */
+bool wf_layout_span(const wf_layout *layout, wf_span *span);
+
+typedef enum wf_overlap { WF_DISJOINT, WF_OVERLAPPING, WF_UNDECIDED } wf_overlap;
+
+/* Exact, but gives up after some tens of milliseconds: the question is a knapsack problem. Nested
+ * strides take one step per axis. The layout's span must be valid. */
+wf_overlap wf_layout_overlap(const wf_layout *layout);
+
+#endif

@@ -1,0 +1,124 @@
+/* Creates a plan: validate, plan the passes, build the engine's program, allocate the workspace. */
+#include "api/plan.h"
+
+#include "base/error.h"
+#include "base/integer.h"
+#include "plan/planner.h"
+
+#include <stdlib.h>
+
+static void lay_out_workspace(wefft_plan *plan, const int64_t scratch_bytes[WF_SLOT_COUNT]) {
+    plan->scratch_b_offset = wf_round_up(scratch_bytes[WF_SCRATCH_A], WF_SCRATCH_ALIGNMENT);
+    int64_t used = plan->scratch_b_offset + scratch_bytes[WF_SCRATCH_B];
+    plan->workspace_bytes =
+        used > 0 ? wf_round_up(used, WF_SCRATCH_ALIGNMENT) + WF_SCRATCH_ALIGNMENT : 0;
+}
+
+static wefft_status build_for_cpu(wefft_plan *plan, const wf_limits *limits) {
+    WF_TRY(wf_plan_passes(&plan->request.problem, limits, wf_cpu_pass_cost, &plan->passes));
+    lay_out_workspace(plan, plan->passes.scratch_bytes);
+    return wf_cpu_program_create(&plan->passes, limits, &plan->device->cpu, &plan->cpu);
+}
+
+static wefft_status try_for_gpu(wefft_plan *plan, const wf_limits *limits, wf_fit *fit) {
+    wf_gpu *gpu = plan->device->gpu;
+    wf_pass_list *passes = &plan->passes;
+    wf_launch_list launches = {0};
+    WF_TRY(wf_plan_passes(&plan->request.problem, limits, wf_gpu_pass_cost, passes));
+    WF_TRY(wf_gpu_generate(passes, limits, gpu->driver->dialect, &launches));
+    lay_out_workspace(plan, launches.scratch_bytes);
+    wefft_status status =
+        wf_gpu_program_create(gpu, &launches, passes->precision, passes->scale, &plan->gpu, fit);
+    wf_launch_list_free(&launches);
+    return status;
+}
+
+/* Only a compiled kernel knows how large its blocks can be, so planning may have to start over. */
+static wefft_status build_for_gpu(wefft_plan *plan, wf_limits limits) {
+    for (;;) {
+        wf_fit fit = WF_FITS;
+        wefft_status status = try_for_gpu(plan, &limits, &fit);
+        int *exceeded = fit == WF_CLUSTER_TOO_LARGE ? &limits.cluster : &limits.threads;
+        if (fit == WF_FITS || *exceeded == 1)
+            return status;
+        *exceeded /= 2;
+        wf_pass_list_free(&plan->passes);
+        plan->passes = (wf_pass_list){0};
+    }
+}
+
+static wefft_status create_own_workspace(wefft_plan *plan) {
+    wf_gpu *gpu = plan->device->gpu;
+    if (plan->workspace_bytes == 0 || plan->request.caller_workspace || (gpu && gpu->absent))
+        return WEFFT_OK;
+    wf_own_workspace *own = malloc(sizeof *own);
+    if (!own)
+        return WF_OUT_OF_HOST_MEMORY();
+    *own = (wf_own_workspace){.lock = PTHREAD_MUTEX_INITIALIZER};
+    plan->own_workspace = own;
+    wefft_status status = wefft_alloc(plan->device, plan->workspace_bytes, &own->buffer);
+    if (status != WEFFT_OK)
+        return WF_FAIL(status, "the plan's workspace of %s", wefft_last_error());
+    return gpu ? gpu->driver->create_fence(gpu, &own->fence) : WEFFT_OK;
+}
+
+static void destroy_own_workspace(wefft_device *device, wf_own_workspace *own) {
+    if (!own)
+        return;
+    wefft_free(device, own->buffer);
+    if (own->fence)
+        device->gpu->driver->destroy_fence(device->gpu, own->fence);
+    pthread_mutex_destroy(&own->lock);
+    free(own);
+}
+
+static wefft_status build(wefft_plan *plan) {
+    wefft_precision precision = wf_arithmetic(plan->request.problem.storage);
+    wf_limits limits;
+    WF_TRY(wf_device_limits(plan->device, precision, &limits));
+    if (precision == WEFFT_F64 && !limits.fp64)
+        return WF_FAIL(WEFFT_ERROR_UNSUPPORTED, "problem.precision is f64, which %s lacks",
+                       wefft_device_name(plan->device));
+    WF_TRY(plan->device->gpu ? build_for_gpu(plan, limits) : build_for_cpu(plan, &limits));
+    return create_own_workspace(plan);
+}
+
+wefft_status wefft_plan_create(wefft_device *device, const wefft_problem *problem,
+                               wefft_plan **plan) {
+    if (!plan)
+        return WF_FAIL(WEFFT_ERROR_INVALID, "plan is NULL: there is nowhere to put the result");
+    *plan = NULL;
+    wf_request request;
+    WF_TRY(wf_validate_problem(problem, &request));
+    wefft_plan *created = malloc(sizeof *created);
+    if (!created)
+        return WF_OUT_OF_HOST_MEMORY();
+    *created =
+        (wefft_plan){.device = wf_device_hold(wf_device_or_default(device)), .request = request};
+    wefft_status status = build(created);
+    if (status == WEFFT_OK)
+        *plan = created;
+    else
+        wefft_plan_destroy(created);
+    return status;
+}
+
+void wefft_plan_destroy(wefft_plan *plan) {
+    if (!plan)
+        return;
+    destroy_own_workspace(plan->device, plan->own_workspace);
+    wf_gpu_program_destroy(plan->gpu);
+    if (plan->cpu)
+        wf_cpu_program_destroy(plan->cpu);
+    wf_pass_list_free(&plan->passes);
+    wefft_device_close(plan->device);
+    free(plan);
+}
+
+int64_t wefft_plan_workspace_bytes(const wefft_plan *plan) {
+    return plan ? plan->workspace_bytes : 0;
+}
+
+int wefft_plan_passes(const wefft_plan *plan) {
+    return plan ? plan->passes.pass_count : 0;
+}
