@@ -95,7 +95,7 @@ typedef struct wf_pass {
 
 /* Bluestein's tables, for the forward sign. With c(j) = exp(-pi i j^2/n): */
 typedef enum wf_table_kind {
-    WF_CHIRP,         /* entry j is c(j) */
+    WF_CHIRP,         /* entry j is c(j), or 0 from n on */
     WF_DOUBLED_CHIRP, /* 2 c(j), but c(j) at 0 and at exactly n/2: stands in for the other half */
     WF_CHIRP_SPECTRUM /* the forward DFT, over `length`, of conj c(j)/length, -n < j < outputs */
 } wf_table_kind;
@@ -144,6 +144,21 @@ int64_t wf_tile_count(const wf_pass *pass);
 
 /* The bytes that the pass reads plus those that it writes, tables aside. */
 int64_t wf_pass_traffic(const wf_pass *pass);
+
+/* Lists every index in the pass, for rewrites that treat them all alike, and returns their number.
+ */
+enum { WF_MAX_INDICES = 2 * (WF_MAX_STEPS + WF_MAX_WINDOWS + 2) };
+int wf_collect_indices(wf_pass *pass, wf_index *indices[WF_MAX_INDICES]);
+
+/* Adds factor * term to an index. */
+void wf_index_add(wf_index *index, const wf_index *term, int64_t factor);
+
+/* Joins loop axes that follow each other in every index, which gives engines longer runs. */
+void wf_merge_loop_axes(wf_pass *pass);
+
+/* Runs the pass backwards: views swapped, steps in reverse order, signs kept. A DFT's matrix is
+ * symmetric, so reversing a list of passes computes the same DFT, and turns r2c into c2r. */
+void wf_reverse_pass(wf_pass *pass);
 
 /* Writes a few lines for `wefft explain`. */
 void wf_describe_pass(wf_writer *out, const wf_pass *pass);

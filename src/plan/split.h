@@ -8,7 +8,8 @@
  * one axis per radix: `axis` itself for the first, and new last axes for the others. Each DFT
  * becomes a DFT per radix with twiddles between. The values stay where they are in the tile, and
  * the weights of later steps and of the destination follow them. A resized axis keeps its
- * WF_RESIZE steps on the first radix, and windows on the views cut the ragged end.
+ * WF_RESIZE steps on the first radix, and windows on the views cut the ragged end. At the points
+ * so cut, a twiddle's product may exceed its length.
  *
  * The result computes the same values. False, with `split` undefined, if it would not fit in a
  * wf_pass. */

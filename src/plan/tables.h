@@ -2,9 +2,22 @@
 #ifndef WF_PLAN_TABLES_H
 #define WF_PLAN_TABLES_H
 
+#include "base/roots.h"
 #include "plan/pass.h"
 
 /* Writes table->length interleaved complex values in F32 or F64. */
 wefft_status wf_fill_table(const wf_table *table, wefft_precision precision, void *entries);
+
+/* Rounds a value into place `entry` of such a table. */
+static inline void wf_store_entry(void *entries, wefft_precision precision, int64_t entry,
+                                  wf_root value) {
+    if (precision == WEFFT_F64) {
+        ((double *)entries)[2 * entry] = (double)value.re;
+        ((double *)entries)[2 * entry + 1] = (double)value.im;
+    } else {
+        ((float *)entries)[2 * entry] = (float)value.re;
+        ((float *)entries)[2 * entry + 1] = (float)value.im;
+    }
+}
 
 #endif

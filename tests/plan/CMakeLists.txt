@@ -1,0 +1,1 @@
+wefft_test(test_routes test_routes.c interpreter.c)

@@ -1,0 +1,79 @@
+/* The planner's own terms. A route is a list of legs, one per pass. A leg says what its pass does
+ * to each axis, and a layout says where the data rests between legs. */
+#ifndef WF_PLAN_ROUTE_H
+#define WF_PLAN_ROUTE_H
+
+#include "plan/planner.h"
+
+/* The problem as it is planned. No axis has length 1. The transformed ones come first, in the
+ * order in which they are done. A c2r is planned as the r2c that it mirrors. */
+typedef struct wf_job {
+    wf_problem problem;
+    int transformed_count;
+    bool mirrored;
+    const wf_limits *limits;
+} wf_job;
+
+typedef enum wf_part_kind {
+    /* One factor of a Cooley-Tukey DFT, or all of it. */
+    WF_PIECE,
+    /* Bluestein's convolution over several passes: factors of the padded length on the way to the
+     * spectrum, the last factor there and back, and the others again on the way home. */
+    WF_OUTWARD_PIECE,
+    WF_TURNING_PIECE,
+    WF_HOMEWARD_PIECE
+} wf_part_kind;
+
+/* A DFT of `length` points out of an axis of done * length * rest. */
+typedef struct wf_part {
+    wf_part_kind kind;
+    int64_t done, length, rest;
+} wf_part;
+
+enum { WF_MAX_PARTS = 3 };
+
+/* Part i works on axis first_axis + i. Earlier axes are finished and later ones untouched. */
+typedef struct wf_leg {
+    int first_axis;
+    int part_count;
+    wf_part parts[WF_MAX_PARTS];
+    int variant; /* which way to take, where a part can be done in several */
+} wf_leg;
+
+typedef struct wf_layout {
+    wf_slot slot;
+    wf_format format;
+    wefft_precision storage;
+    int64_t strides[WEFFT_MAX_RANK];
+    int64_t scratch_bytes;
+} wf_layout;
+
+/* Leg i moves the data from layouts[i] to layouts[i + 1]. */
+enum { WF_MAX_LEGS = 128 };
+typedef struct wf_route {
+    int leg_count;
+    wf_leg legs[WF_MAX_LEGS];
+    wf_layout layouts[WF_MAX_LEGS + 1];
+} wf_route;
+
+/* search.c: the cheapest legs. */
+wefft_status wf_find_route(const wf_job *job, wf_pass_cost *cost, wf_route *route);
+
+/* layout.c: where the data rests. */
+wf_layout wf_input_layout(const wf_job *job);
+wf_layout wf_output_layout(const wf_job *job);
+wf_layout wf_scratch_layout_after(const wf_job *job, const wf_leg *leg, wf_slot slot);
+void wf_place_route(const wf_job *job, wf_route *route);
+
+/* leg.c: writes a leg's pass, adding to `list` the tables that it needs, for which the list must
+ * have room. Returns how many variants the leg has. */
+enum { WF_MAX_TABLES_PER_LEG = 3 * WF_MAX_PARTS };
+int wf_write_leg(const wf_job *job, const wf_leg *leg, const wf_layout *from, const wf_layout *to,
+                 wf_pass_list *list, wf_pass *pass);
+
+/* The extent of a finished axis. */
+static inline int64_t wf_output_length(const wf_problem_axis *axis) {
+    return axis->halved ? axis->length / 2 + 1 : axis->length;
+}
+
+#endif

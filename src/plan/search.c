@@ -1,0 +1,235 @@
+/* Finds the cheapest way to cut the transform into passes: a shortest path, in which a stop is how
+ * far the transform has come and a leg costs what the engine says of its pass. */
+#include "base/error.h"
+#include "base/integer.h"
+#include "plan/line.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* How many padded lengths a long convolution tries. Each is a search of its own. */
+enum { PADDED_CHOICES = 6 };
+
+/* Earlier axes are finished, and `done` points of this one. Inside a long convolution, `padded` is
+ * its length, and the cost counts each outward leg's way home as well. */
+typedef struct stop {
+    int axis;
+    int64_t done, padded;
+} stop;
+
+/* The best way on from a stop. */
+typedef struct way {
+    stop from, to;
+    wf_leg leg;
+    double cost;
+} way;
+
+typedef struct search {
+    const wf_job *job;
+    wf_pass_cost *pass_cost;
+    int64_t tile_points;
+    double least_pass_cost; /* that of a copy */
+    way *known;
+    int known_count, known_capacity;
+    bool out_of_memory;
+    wf_table tables[WF_MAX_TABLES_PER_LEG];
+    wf_pass pass;
+} search;
+
+static way best_way(search *state, stop from);
+
+static bool is_end(const search *state, stop at) {
+    return at.axis == state->job->transformed_count;
+}
+
+static double price(search *state, const wf_leg *leg, const wf_layout *from, const wf_layout *to,
+                    int *variant_count) {
+    wf_pass_list list = {.tables = state->tables};
+    *variant_count = wf_write_leg(state->job, leg, from, to, &list, &state->pass);
+    if (wf_tile_points(&state->pass) > state->tile_points)
+        return INFINITY;
+    return state->pass_cost(&state->pass, state->job->limits);
+}
+
+/* The data as a leg that ended at this stop would leave it. */
+static wf_layout layout_at(const search *state, stop at) {
+    const wf_job *job = state->job;
+    if (at.axis == 0 && at.done == 1)
+        return wf_input_layout(job);
+    if (is_end(state, at))
+        return wf_output_layout(job);
+    int64_t whole = at.padded ? at.padded : job->problem.axes[at.axis].length;
+    wf_leg arriving = {.first_axis = at.axis, .part_count = at.done > 1};
+    arriving.parts[0] =
+        (wf_part){at.padded ? WF_OUTWARD_PIECE : WF_PIECE, 1, at.done, whole / at.done};
+    return wf_scratch_layout_after(job, &arriving, WF_SCRATCH_A);
+}
+
+/* No route from this stop costs less. */
+static double cost_floor(const search *state, stop at) {
+    double points = 1 / (double)at.done;
+    for (int axis = at.axis; axis < state->job->transformed_count; axis++)
+        points *= (double)state->job->problem.axes[axis].length;
+    double passes =
+        is_end(state, at) ? 0 : fmax(1, ceil(log(points) / log((double)state->tile_points) - 1e-9));
+    return passes * state->least_pass_cost;
+}
+
+static void consider(search *state, wf_leg leg, stop to, way *best) {
+    wf_part_kind kind = leg.parts[0].kind;
+    int trips = kind == WF_OUTWARD_PIECE ? 2 : 1;
+    double floor = cost_floor(state, to);
+    if (trips * state->least_pass_cost + floor >= best->cost)
+        return;
+
+    wf_layout from_layout = layout_at(state, best->from);
+    wf_layout to_layout = kind == WF_TURNING_PIECE ? from_layout : layout_at(state, to);
+    double cost = INFINITY;
+    int chosen = 0;
+    for (int variant_count = 1; leg.variant < variant_count; leg.variant++) {
+        double variant_cost = trips * price(state, &leg, &from_layout, &to_layout, &variant_count);
+        if (variant_cost < cost) {
+            cost = variant_cost;
+            chosen = leg.variant;
+        }
+    }
+    leg.variant = chosen;
+    if (cost + floor >= best->cost)
+        return;
+    cost += best_way(state, to).cost;
+    if (cost < best->cost)
+        *best = (way){.from = best->from, .to = to, .leg = leg, .cost = cost};
+}
+
+/* Tries `leg` with a last part that starts at `at`, for each proper divisor of what remains there
+ * that is `chosen` times a divisor of `undecided`. */
+static void consider_pieces(search *state, const wf_leg *leg, stop at, int64_t room, int64_t chosen,
+                            int64_t undecided, way *best) {
+    if (chosen > room)
+        return;
+    if (undecided > 1) {
+        int64_t prime = wf_smallest_factor(undecided), power = 1;
+        for (; undecided % prime == 0; undecided /= prime)
+            power *= prime;
+        for (; power >= 1; power /= prime)
+            consider_pieces(state, leg, at, room, chosen * power, undecided, best);
+        return;
+    }
+    int64_t whole = at.padded ? at.padded : state->job->problem.axes[at.axis].length;
+    int64_t rest = whole / at.done / chosen;
+    if (chosen == 1 || rest == 1)
+        return;
+    wf_leg longer = *leg;
+    longer.parts[longer.part_count++] =
+        (wf_part){at.padded ? WF_OUTWARD_PIECE : WF_PIECE, at.done, chosen, rest};
+    consider(state, longer, (stop){at.axis, at.done * chosen, at.padded}, best);
+}
+
+/* Tries every way to extend a leg that has reached `at`, the longest first, since a good route
+ * found early prunes the others. `room` is the factor by which its tile may still grow. */
+static void consider_extensions(search *state, const wf_leg *leg, stop at, int64_t room,
+                                way *best) {
+    if (is_end(state, at) || leg->part_count == WF_MAX_PARTS)
+        return;
+    int64_t whole = at.padded ? at.padded : state->job->problem.axes[at.axis].length;
+    int64_t remaining = whole / at.done;
+    if (remaining <= room && (!at.padded || at.done > 1)) {
+        wf_leg longer = *leg;
+        longer.parts[longer.part_count++] =
+            (wf_part){at.padded ? WF_TURNING_PIECE : WF_PIECE, at.done, remaining, 1};
+        stop next = {.axis = at.axis + 1, .done = 1};
+        if (!at.padded)
+            consider_extensions(state, &longer, next, room / remaining, best);
+        consider(state, longer, next, best);
+    }
+    consider_pieces(state, leg, at, room, 1, remaining, best);
+}
+
+static void consider_long_convolutions(search *state, stop from, way *best) {
+    const wf_limits *limits = state->job->limits;
+    const wf_problem_axis *axis = &state->job->problem.axes[from.axis];
+    if (wf_smooth_part(axis->length, limits->max_prime) == axis->length)
+        return;
+    int64_t padded[PADDED_CHOICES];
+    int count =
+        wf_padded_lengths(axis->length, wf_output_length(axis), limits, padded, PADDED_CHOICES);
+    for (int i = 0; i < count; i++)
+        consider_extensions(state, &(wf_leg){.first_axis = from.axis},
+                            (stop){from.axis, 1, padded[i]}, state->tile_points, best);
+}
+
+static void remember(search *state, const way *found) {
+    if (state->known_count == state->known_capacity) {
+        int capacity = 2 * state->known_capacity + 16;
+        way *known = realloc(state->known, (size_t)capacity * sizeof *known);
+        if (!known) {
+            state->out_of_memory = true;
+            return;
+        }
+        state->known = known;
+        state->known_capacity = capacity;
+    }
+    state->known[state->known_count++] = *found;
+}
+
+static way best_way(search *state, stop from) {
+    if (is_end(state, from) || state->out_of_memory)
+        return (way){.from = from, .to = from};
+    for (int i = 0; i < state->known_count; i++) {
+        stop known = state->known[i].from;
+        if (known.axis == from.axis && known.done == from.done && known.padded == from.padded)
+            return state->known[i];
+    }
+    way best = {.from = from, .cost = INFINITY};
+    consider_extensions(state, &(wf_leg){.first_axis = from.axis}, from, state->tile_points, &best);
+    if (from.done == 1)
+        consider_long_convolutions(state, from, &best);
+    remember(state, &best);
+    return best;
+}
+
+static wefft_status follow_best_ways(search *state, wf_route *route) {
+    route->leg_count = 0;
+    for (stop at = {.done = 1}; !is_end(state, at);) {
+        way next = best_way(state, at);
+        if (state->out_of_memory)
+            return WF_OUT_OF_HOST_MEMORY();
+        if (isinf(next.cost) || 2 * route->leg_count + 2 >= WF_MAX_LEGS)
+            return WF_FAIL(WEFFT_ERROR_UNSUPPORTED,
+                           "the transform cannot be cut into tiles of %lld bytes",
+                           (long long)state->job->limits->tile_bytes);
+        int turn = route->leg_count;
+        route->legs[route->leg_count++] = next.leg;
+        at = next.to;
+        if (next.leg.parts[0].kind != WF_TURNING_PIECE)
+            continue;
+        for (int i = turn - 1; i >= 0 && route->legs[i].parts[0].kind == WF_OUTWARD_PIECE; i--) {
+            route->legs[route->leg_count] = route->legs[i];
+            route->legs[route->leg_count++].parts[0].kind = WF_HOMEWARD_PIECE;
+        }
+    }
+    if (route->leg_count == 0)
+        route->legs[route->leg_count++] = (wf_leg){0};
+    return WEFFT_OK;
+}
+
+wefft_status wf_find_route(const wf_job *job, wf_pass_cost *cost, wf_route *route) {
+    search *state = calloc(1, sizeof *state);
+    if (!state)
+        return WF_OUT_OF_HOST_MEMORY();
+    state->job = job;
+    state->pass_cost = cost;
+    state->tile_points = job->limits->tile_bytes * wf_max(job->limits->cluster, 1) /
+                         wf_element_bytes(WF_INTERLEAVED, wf_arithmetic(job->problem.storage));
+
+    wf_leg copy = {.first_axis = job->transformed_count};
+    wf_layout dense = wf_scratch_layout_after(job, &copy, WF_SCRATCH_A);
+    dense.storage = job->problem.storage;
+    int variant_count;
+    state->least_pass_cost = price(state, &copy, &dense, &dense, &variant_count);
+
+    wefft_status status = follow_best_ways(state, route);
+    free(state->known);
+    free(state);
+    return status;
+}

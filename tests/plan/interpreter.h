@@ -1,0 +1,36 @@
+/* A slow long-double interpreter of passes: the executable form of pass.h. It tells a planner's
+ * faults from an engine's. */
+#ifndef TESTS_PLAN_INTERPRETER_H
+#define TESTS_PLAN_INTERPRETER_H
+
+#include "plan/pass.h"
+
+#include <complex.h>
+
+/* An array of scalars with room on both sides of its origin. Every access is checked. */
+typedef struct memory {
+    long double *scalars;
+    int64_t count, origin;
+} memory;
+
+typedef struct memories {
+    memory data[WF_SLOT_COUNT], imag[WF_SLOT_COUNT];
+} memories;
+
+long double complex load_element(const memories *slots, wf_slot slot, wf_format format,
+                                 int64_t offset);
+void store_element(const memories *slots, wf_slot slot, wf_format format, int64_t offset,
+                   long double complex value);
+
+/* exp(2 pi i exponent/order), with none of the library's code. */
+long double complex unit_root(int64_t exponent, int64_t order);
+
+/* A table from its definition. The caller frees it. */
+long double complex *define_table(const wf_table *table);
+
+/* Runs the tiles one at a time, forwards or backwards, so that a tile that overwrites another's
+ * input spoils the result. */
+void interpret_pass(const wf_pass_list *list, const wf_pass *pass, const memories *slots,
+                    bool backwards);
+
+#endif
