@@ -7,6 +7,8 @@ target_link_libraries(wefft_cli_common PUBLIC m Threads::Threads)
 # The commands are a library so that the tests can reach their parts.
 add_library(wefft_commands STATIC
   device.c devices.c explain.c options.c
+  transform/command.c transform/fftn.c transform/npy.c transform/npy_header.c
+  transform/output_file.c
   verify/accuracy.c verify/arena.c verify/campaign.c verify/check.c verify/command.c
   verify/generate.c verify/known.c verify/reference.c verify/walk.c)
 target_link_libraries(wefft_commands PUBLIC wefft_cli_common wefft_bench)

@@ -9,8 +9,8 @@
 #include <string.h>
 #include <wefft/wefft.h>
 
-static const command *const commands[] = {&devices_command, &explain_command, &verify_command,
-                                          NULL};
+static const command *const commands[] = {&devices_command, &transform_command, &explain_command,
+                                          &verify_command, NULL};
 
 static const char problem_help[] =
     "A PROBLEM is one word, kind:precision:AxBxC[,option...], such as r2c:f32:84x84x72.\n"

@@ -18,6 +18,11 @@ int core_count(void) {
     return online > 0 ? (int)online : 1;
 }
 
+int64_t memory_bytes(void) {
+    int64_t bytes = (int64_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+    return bytes > 0 && bytes < PTRDIFF_MAX ? bytes : PTRDIFF_MAX;
+}
+
 typedef struct loop {
     _Atomic int64_t next;
     int64_t count;

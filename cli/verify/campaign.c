@@ -10,7 +10,6 @@
 #include <math.h>
 #include <pthread.h>
 #include <stdio.h>
-#include <unistd.h>
 
 typedef struct record {
     double ratio;
@@ -33,8 +32,7 @@ typedef struct campaign {
 
 /* The device's memory is not known. If it is the smaller, checks are repeated one at a time. */
 static int64_t memory_budget(void) {
-    long pages = sysconf(_SC_PHYS_PAGES);
-    int64_t budget = pages > 0 ? (int64_t)pages * sysconf(_SC_PAGESIZE) / 4 : INT64_C(1) << 30;
+    int64_t budget = memory_bytes() / 4;
     int64_t most = INT64_C(32) << 30;
     return budget < most ? budget : most;
 }
