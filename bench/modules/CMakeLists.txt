@@ -4,8 +4,11 @@ set(WEFFT_VKFFT_INCLUDE "" CACHE PATH "The folder with vkFFT.h, to race VkFFT")
 set(WEFFT_DUCC_INCLUDE "" CACHE PATH "The folder with ducc0/, to race ducc0")
 set(WEFFT_DUCC_FLAGS "-march=native" CACHE STRING "Compiler flags that select ducc0's vectors")
 
+add_custom_target(wefft_peer_modules)
+
 function(wefft_peer_module name)
   add_library(${name} MODULE ${ARGN})
+  add_dependencies(wefft_peer_modules ${name})
   target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/bench)
   target_link_libraries(${name} PRIVATE wefft_cli_common)
   set_target_properties(${name} PROPERTIES
@@ -17,7 +20,7 @@ function(wefft_vkfft_module backend number)
   wefft_peer_module(${name} vkfft.c)
   target_include_directories(${name} SYSTEM PRIVATE ${WEFFT_VKFFT_INCLUDE})
   target_compile_definitions(${name} PRIVATE VKFFT_BACKEND=${number} CL_TARGET_OPENCL_VERSION=120)
-  # Its host code only writes and launches kernels, and takes a minute to optimise.
+  # Its host code only writes and launches kernels, and is slow to optimise.
   target_compile_options(${name} PRIVATE -O0)
   target_link_libraries(${name} PRIVATE ${ARGN})
 endfunction()

@@ -1,0 +1,183 @@
+#!/usr/bin/env bash
+# Builds wefft and runs the checks and benchmarks that need an NVIDIA GPU.
+set -uo pipefail
+
+usage() {
+    cat <<'END'
+usage: scripts/gpu-check.sh [--short] [--logs DIR] [--build DIR] [--vkfft DIR] [SECTION...]
+
+  --short      a sample of the checks, and the race against cuFFT: about a minute
+  --logs DIR   for gpu-check.log and the benchmarks' JSON (default: the build folder)
+  --build DIR  the build folder (default: build-gpu in the checkout)
+  --vkfft DIR  the folder with vkFFT.h, to race VkFFT too
+
+Sections, all by default:
+  verify        accuracy on CUDA: every length to 512, random problems, the gpu suite
+  opencl        accuracy on OpenCL: random problems
+  sanitize      compute-sanitizer's memcheck and racecheck, on one problem per algorithm
+  runtime       streams, graphs and contexts
+  bench         the gpu suite on CUDA
+  bench-random  200 random sizes against cuFFT (not by default with --short)
+  bench-opencl  the gpu suite on OpenCL (not by default with --short)
+END
+}
+
+one_problem_per_algorithm=(
+    "c2c:f32:360,batch=5"           # one pass
+    "c2c:f64:160,batch=24,stride=24" # strided
+    "c2c:f32:48x64,batch=2"         # plane
+    "c2c:f64:36x40x48"              # cube
+    "c2c:f64:131072"                # long
+    "r2c:f32:1000,batch=3"          # real, even
+    "r2c:f32:375,batch=3"           # real, odd
+    "r2c:f64:262144"                # long real
+    "c2r:f32:20x30x42,inplace"      # c2r
+    "c2c:f32:1019,batch=3"          # Bluestein
+    "c2c:f32:1009,batch=3"          # a prime that suits Rader
+    "c2c:f64:50021"                 # long Bluestein
+    "c2c:f16:256,batch=5"           # half
+    "c2c:f32:100,batch=7,split"     # split
+)
+
+root=$(cd "$(dirname "$0")/.." && pwd)
+build=$root/build-gpu
+logs=
+vkfft=
+short=false
+sections=()
+results=()
+failures=0
+
+fail() {
+    echo "gpu-check: $*" >&2
+    exit 2
+}
+
+read_arguments() {
+    while (($#)); do
+        case $1 in
+        --logs | --build | --vkfft)
+            (($# > 1)) || fail "$1 needs a folder"
+            printf -v "${1#--}" %s "$(realpath -m "$2")"
+            shift
+            ;;
+        --short) short=true ;;
+        -h | --help) usage && exit 0 ;;
+        *)
+            [[ $(type -t "section_${1//-/_}") == function ]] ||
+                fail "'$1' is neither an option nor a section; see --help"
+            sections+=("$1")
+            ;;
+        esac
+        shift
+    done
+    if ((${#sections[@]} == 0)); then
+        sections=(verify opencl sanitize runtime bench)
+        $short || sections+=(bench-random bench-opencl)
+    fi
+}
+
+# step NAME COMMAND...: everything goes to the log as it comes, and its end to the terminal.
+step() {
+    local name=$1 start=$SECONDS verdict=ok output=$build/step.log
+    shift
+    echo "== $name" | tee -a "$log"
+    "$@" 2>&1 | tee -a "$log" >"$output" || verdict=FAILED
+    if [[ $verdict == FAILED ]]; then
+        failures=$((failures + 1))
+        tail -n 20 "$output"
+    elif grep -q geomean "$output"; then
+        sed -n '/geomean/,$p' "$output"
+    else
+        tail -n 2 "$output"
+    fi
+    results+=("$(printf '%-6s %4d s  %s' "$verdict" $((SECONDS - start)) "$name")")
+    [[ $verdict == ok ]]
+}
+
+is_selected() {
+    [[ " ${sections[*]} " == *" $1 "* ]]
+}
+
+build_wefft() {
+    local targets=(wefft_cli)
+    is_selected runtime && targets+=(test_cuda_runtime)
+    [[ $vkfft ]] && targets+=(wefft_peer_modules)
+    cmake -S "$root" -B "$build" -DWEFFT_VKFFT_INCLUDE="$vkfft" &&
+        cmake --build "$build" --parallel "$(nproc)" --target "${targets[@]}"
+}
+
+section_verify() {
+    local sweep=1-512 random=300
+    $short && sweep=1-24 random=40
+    step "verify cuda, lengths $sweep" "$wefft" verify --device cuda --sweep $sweep
+    step "verify cuda, $random random" "$wefft" verify --device cuda --random $random
+    $short || step "verify cuda, gpu suite" "$wefft" verify --device cuda gpu
+}
+
+section_opencl() {
+    local random=100
+    $short && random=12
+    step "verify opencl, $random random" "$wefft" verify --device opencl --random $random
+}
+
+# Both tools run at once. A hazard that racecheck only warns of also fails.
+sanitize() {
+    local tool process processes=() status=0
+    for tool in memcheck racecheck; do
+        compute-sanitizer --tool $tool --error-exitcode 1 "$wefft" verify --device cuda --quick \
+            "${one_problem_per_algorithm[@]}" >"$build/$tool.log" 2>&1 &
+        processes+=($!)
+    done
+    for process in "${processes[@]}"; do
+        wait "$process" || status=1
+    done
+    cat "$build/memcheck.log" "$build/racecheck.log"
+    grep -h 'ERROR SUMMARY: 0 errors' "$build/memcheck.log" || status=1
+    grep -h 'RACECHECK SUMMARY: 0 hazards' "$build/racecheck.log" || status=1
+    return $status
+}
+
+section_sanitize() {
+    step "memcheck and racecheck" sanitize
+}
+
+section_runtime() {
+    step "CUDA run time" "$(find "$build" -type f -name test_cuda_runtime -print -quit)"
+}
+
+# race NAME ARGUMENT...: CUDA's cache of compiled code is off, so that planning times are cold.
+race() {
+    local name=$1
+    shift
+    step "$name" env CUDA_CACHE_DISABLE=1 "$wefft" bench --json "$logs/$name.json" "$@"
+}
+
+section_bench() {
+    local peers=cufft,vkfft
+    $short && peers=cufft
+    race bench gpu --device cuda --peers $peers
+}
+
+section_bench_random() {
+    race bench-random gpu/random --device cuda --peers cufft
+}
+
+section_bench_opencl() {
+    race bench-opencl gpu --device opencl
+}
+
+read_arguments "$@"
+logs=${logs:-$build}
+log=$logs/gpu-check.log
+wefft=$build/bin/wefft
+mkdir -p "$build" "$logs" || fail "cannot make the build and log folders"
+: >"$log"
+
+if step build build_wefft; then
+    for section in "${sections[@]}"; do
+        "section_${section//-/_}"
+    done
+fi
+printf '%s\n' "" "${results[@]}" | tee -a "$log"
+((failures == 0))
