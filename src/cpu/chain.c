@@ -1,0 +1,251 @@
+/* Follows a phase's steps and appends the sweeps for each. */
+#include "base/integer.h"
+#include "base/roots.h"
+#include "cpu/builder.h"
+
+#include <stdlib.h>
+
+static bool is_inside(const wf_builder *build) {
+    return build->now.sheet.lane_axis == build->now.sheet.point_axis;
+}
+
+wf_holding wf_reshape(wf_builder *build, int64_t rows, int64_t width, int64_t row_points,
+                      bool real) {
+    const wf_kernels *kernels = build->shop->kernels;
+    int64_t per_line = wf_ceil_div(width, kernels->lanes);
+    wf_holding shaped = {.place = build->now.place, .sheet = build->now.sheet, .width = width};
+    wf_sheet *sheet = &shaped.sheet;
+    sheet->rows = rows;
+    sheet->row_points = row_points;
+    sheet->real = real;
+    sheet->lane_count = (int)wf_min(width, kernels->lanes);
+    /* A turn touches a vector's worth of rows, and an odd pitch keeps columns in different sets. */
+    int64_t bytes = wf_max(rows, kernels->lanes) * kernels->vector_bytes * (real ? 1 : 2);
+    sheet->column_bytes = (wf_ceil_div(bytes, WF_CACHE_LINE) | 1) * WF_CACHE_LINE;
+    if (width == build->now.width)
+        return shaped;
+
+    int64_t count = per_line * (is_inside(build) ? build->lines : 1);
+    wf_column *columns = wf_arena_take(build->shop->arena, count, sizeof *columns);
+    sheet->columns = columns;
+    sheet->column_count = columns ? count : 0;
+    for (int64_t i = 0; i < sheet->column_count; i++) {
+        int64_t lane = wf_min(i % per_line * kernels->lanes, width - sheet->lane_count);
+        columns[i] = is_inside(build) ? (wf_column){i / per_line, lane} : (wf_column){lane, 0};
+    }
+    return shaped;
+}
+
+wf_sweep *wf_append_sweep(wf_builder *build, const char *name, wf_kernel *kernel, wf_holding to) {
+    if (to.place >= WF_BUFFER_A) {
+        int64_t *bytes = &build->shop->buffer_bytes[to.place - WF_BUFFER_A];
+        *bytes = wf_max(*bytes, to.sheet.column_count * to.sheet.column_bytes);
+    }
+    wf_sweep *sweep = &build->sweeps[build->count++];
+    *sweep = (wf_sweep){.kernel = kernel,
+                        .name = name,
+                        .from = build->now.place,
+                        .to = to.place,
+                        .sheet = to.sheet};
+    build->now = to;
+    return sweep;
+}
+
+wf_place wf_free_buffer(const wf_builder *build) {
+    return build->now.place == WF_BUFFER_A ? WF_BUFFER_B : WF_BUFFER_A;
+}
+
+static void append_move(wf_builder *build, wf_place place) {
+    const wf_kernels *kernels = build->shop->kernels;
+    bool stores = place == WF_DESTINATION;
+    wf_holding to = build->now;
+    to.place = place;
+    wf_append_sweep(build, stores ? "store" : "load", stores ? kernels->store : kernels->load, to)
+        ->view = build->views[stores];
+}
+
+void wf_bring_to_buffer(wf_builder *build) {
+    if (build->now.place == WF_SOURCE)
+        append_move(build, WF_BUFFER_A);
+}
+
+/* ---- Pointwise steps ---- */
+
+static wf_sweep *append_in_place(wf_builder *build, const char *name, wf_kernel *kernel) {
+    wf_bring_to_buffer(build);
+    return wf_append_sweep(build, name, kernel, build->now);
+}
+
+/* Applies what remains of the scale, and conjugates if asked. */
+static void append_scale(wf_builder *build, bool conjugates) {
+    if (build->gain == 1 && !conjugates)
+        return;
+    wf_sweep *sweep = append_in_place(build, "scale", build->shop->kernels->scale);
+    sweep->factors[0] = build->gain;
+    sweep->factors[1] = conjugates ? -build->gain : build->gain;
+    build->gain = 1;
+}
+
+static const double (*list_roots(wf_builder *build, const wf_root *roots, int64_t count,
+                                 int sign))[2] {
+    double(*list)[2] = wf_arena_take(build->shop->arena, count, sizeof *list);
+    for (int64_t i = 0; list && i < count; i++) {
+        list[i][0] = (double)roots[i].re;
+        list[i][1] = (double)(sign * roots[i].im);
+    }
+    return (const double(*)[2])list;
+}
+
+static wf_root_table make_root_table(wf_builder *build, int64_t order, int sign) {
+    wf_root_source source;
+    if (!wf_root_source_init(&source, order)) {
+        build->shop->arena->failed = true;
+        return (wf_root_table){0};
+    }
+    int bits = source.fine_bits;
+    wf_root_table table = {.fine_bits = bits,
+                           .fine = list_roots(build, source.fine, INT64_C(1) << bits, sign),
+                           .coarse = list_roots(build, source.coarse, (order >> bits) + 1, sign)};
+    wf_root_source_free(&source);
+    return table;
+}
+
+/* Only the first `points` of each line matter. */
+static void append_pointwise(wf_builder *build, wf_step step, int64_t points) {
+    const wf_workshop *shop = build->shop;
+    wf_sweep *sweep;
+    if (step.kind == WF_TWIDDLE) {
+        sweep = append_in_place(build, "twiddle", shop->kernels->twiddle);
+        sweep->roots = make_root_table(build, step.length, step.sign);
+    } else if (step.kind == WF_MULTIPLY) {
+        sweep = append_in_place(build, "multiply", shop->kernels->multiply);
+        sweep->table = shop->tables[step.table];
+        step.length = shop->list->tables[step.table].length;
+    } else {
+        sweep = append_in_place(build, "mirror", shop->kernels->mirror);
+    }
+    sweep->step = wf_arena_copy(shop->arena, &step, sizeof step);
+    sweep->sheet.rows = wf_min(sweep->sheet.rows, wf_ceil_div(points, sweep->sheet.row_points));
+}
+
+/* ---- DFTs ---- */
+
+static void append_mirror(wf_builder *build, int64_t length) {
+    wf_step mirror = {.kind = WF_MIRROR, .length = length};
+    mirror.index.weight[build->now.sheet.point_axis] = 1;
+    append_pointwise(build, mirror, length);
+}
+
+/* Inside a line, half of the first DFT's spectrum makes points all over the whole one, and the
+ * upper ones stand for their mirror images. Where a block holds both, either will do. */
+static void fold_view(wf_builder *build, wf_place side, int64_t length) {
+    int axis = build->now.sheet.point_axis;
+    wf_view *folded = wf_arena_copy(build->shop->arena, build->views[side], sizeof *folded);
+    if (!folded)
+        return;
+    folded->fold = (wf_fold){.length = length, .stride = folded->offset.weight[axis]};
+    folded->fold.index.weight[axis] = 1;
+    folded->offset.weight[axis] = 0;
+    build->views[side] = folded;
+}
+
+static void append_complex(wf_builder *build, const wf_step *step, bool last) {
+    wf_append_dft(build, step->sign, last && !is_inside(build));
+    if (!is_inside(build) || (last && wf_append_turned_dft(build, step->length, step->sign, false)))
+        return;
+    wf_append_turn(build, step->length, step->sign);
+    wf_append_dft(build, step->sign, last);
+}
+
+/* The backward DFT of reals is the conjugate of the forward one. */
+static void append_from_real(wf_builder *build, const wf_step *step, bool last) {
+    wf_append_dft_from_real(build);
+    if (is_inside(build)) {
+        if (last && step->sign < 0 && wf_append_turned_dft(build, step->length, -1, true))
+            return;
+        wf_append_turn(build, step->length, -1);
+        wf_append_dft(build, -1, false);
+        append_mirror(build, step->length);
+        fold_view(build, WF_DESTINATION, step->length);
+    }
+    append_scale(build, step->sign > 0);
+}
+
+static void append_to_real(wf_builder *build, const wf_step *step) {
+    int64_t height = is_inside(build) ? build->now.sheet.row_points : step->length;
+    if (is_inside(build))
+        fold_view(build, WF_SOURCE, step->length);
+    append_mirror(build, step->length);
+    append_scale(build, step->sign < 0);
+    if (is_inside(build)) {
+        wf_append_dft(build, +1, false);
+        wf_append_turn(build, step->length, +1);
+    }
+    wf_append_dft_to_real(build, height, true);
+}
+
+/* ---- The whole chain ---- */
+
+static wf_holding first_shape(wf_builder *build, const wf_phase *phase, int64_t width) {
+    bool real = phase->kind == WF_FROM_REAL_PHASE;
+    if (width == 0)
+        return wf_reshape(build, phase->kind == WF_TO_REAL_PHASE ? phase->loaded : phase->length,
+                          build->lines, 1, real);
+    int64_t height = phase->length / width;
+    if (phase->kind == WF_TO_REAL_PHASE)
+        return wf_reshape(build, width, height / 2 + 1, height, false);
+    return wf_reshape(build, height, width, width, real);
+}
+
+static void append_steps(wf_builder *build, const wf_phase *phase) {
+    int count = phase->step_count, dfts_done = 0;
+    if (count > 0 && phase->steps[count - 1].kind == WF_SCALE) {
+        build->gain = build->shop->list->scale;
+        count--;
+    }
+    for (int i = 0; i < count; i++) {
+        const wf_step *step = &phase->steps[i];
+        int64_t points = dfts_done == 0 ? phase->loaded : phase->length;
+        if (step->kind == WF_DFT)
+            append_complex(build, step, i == count - 1);
+        else if (step->kind == WF_DFT_FROM_REAL)
+            append_from_real(build, step, i == count - 1);
+        else if (step->kind == WF_DFT_TO_REAL)
+            append_to_real(build, step);
+        else if (step->kind != WF_RESIZE)
+            append_pointwise(build, *step, dfts_done == phase->dft_count ? phase->stored : points);
+        dfts_done += wf_is_dft(step->kind);
+    }
+    if (build->now.place != WF_DESTINATION) {
+        wf_bring_to_buffer(build);
+        append_scale(build, false);
+        append_move(build, WF_DESTINATION);
+    }
+}
+
+wf_chain wf_build_chain(wf_workshop *shop, const wf_phase *phase, int axis_count,
+                        const wf_arrangement *arrangement, int64_t lines) {
+    wf_builder build = {
+        .shop = shop,
+        .views = {wf_arena_copy(shop->arena, &phase->source, sizeof(wf_view)),
+                  wf_arena_copy(shop->arena, &phase->destination, sizeof(wf_view))},
+        .lines = lines,
+        .now.sheet = {.axis_count = axis_count,
+                      .point_axis = phase->axis,
+                      .line_axis = arrangement->line_axis,
+                      .lane_axis = arrangement->width ? phase->axis : arrangement->line_axis},
+        .gain = 1,
+        /* A step takes at most a stage for each bit of the length, and five other sweeps. */
+        .sweeps = calloc((size_t)(phase->step_count + 1) * (WF_MAX_STAGES + 5), sizeof(wf_sweep))};
+    wf_chain chain = {0};
+    shop->arena->failed |= !build.sweeps;
+    if (!shop->arena->failed) {
+        build.now = first_shape(&build, phase, arrangement->width);
+        append_steps(&build, phase);
+        chain.sweeps =
+            wf_arena_copy(shop->arena, build.sweeps, (size_t)build.count * sizeof(wf_sweep));
+        chain.count = build.count;
+    }
+    free(build.sweeps);
+    return chain;
+}

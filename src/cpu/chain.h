@@ -1,0 +1,28 @@
+/* Chains: the sweeps that take one block of lines through a phase. */
+#ifndef WF_CPU_CHAIN_H
+#define WF_CPU_CHAIN_H
+
+#include "cpu/arena.h"
+#include "cpu/arrange.h"
+#include "cpu/sweep.h"
+
+/* What all the chains of a program are built with. */
+typedef struct wf_workshop {
+    const wf_pass_list *list;
+    const wf_limits *limits;
+    const wf_kernels *kernels;
+    const void **tables; /* the entries of the list's tables */
+    wf_arena *arena;
+    int64_t buffer_bytes[2]; /* the most that any chain needs */
+} wf_workshop;
+
+typedef struct wf_chain {
+    const wf_sweep *sweeps;
+    int count;
+} wf_chain;
+
+/* For a block of `lines` lines. If memory runs out, the arena says so. */
+wf_chain wf_build_chain(wf_workshop *shop, const wf_phase *phase, int axis_count,
+                        const wf_arrangement *arrangement, int64_t lines);
+
+#endif

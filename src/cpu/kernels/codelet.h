@@ -1,0 +1,91 @@
+/* The loads and stores that the printed codelets are written in. */
+#ifndef WF_CPU_KERNELS_CODELET_H
+#define WF_CPU_KERNELS_CODELET_H
+
+#include "cpu/kernels/vector.h"
+#include "cpu/sweep.h"
+
+/* The butterfly that a codelet is working on. */
+typedef struct cursor {
+    const char *from, *from_mirror;
+    char *to, *to_mirror;
+    const char *twiddles;
+    ptrdiff_t from_stride, to_stride, first_shift;
+    scalar gain;
+} cursor;
+
+/* Taken once, since the compiler must assume that any store changes the sweep. */
+WF_INLINE cursor origin_of(const wf_sweep *sweep, const wf_block *block) {
+    return (cursor){.from = block->places[sweep->from],
+                    .to = block->places[sweep->to],
+                    .twiddles = sweep->stage.twiddles,
+                    .from_stride = sweep->stage.from_stride,
+                    .to_stride = sweep->stage.to_stride,
+                    .first_shift = sweep->stage.first_shift,
+                    .gain = (scalar)sweep->stage.gain};
+}
+
+WF_INLINE cursor move_to(cursor at, const wf_site *site) {
+    at.from_mirror = at.from + site->mirror;
+    at.to_mirror = at.to + site->mirror;
+    at.from += site->from;
+    at.to += site->to;
+    at.twiddles += site->twiddles;
+    /* Hides that the strides are constant, or all their multiples would be kept on the stack. */
+    __asm__ volatile("" : "+r"(at.from_stride), "+r"(at.to_stride));
+    return at;
+}
+
+WF_INLINE const char *input(const cursor *at, ptrdiff_t i) {
+    return at->from + i * at->from_stride;
+}
+
+WF_INLINE char *output(const cursor *at, ptrdiff_t i) {
+    return at->to + (i == 0 ? at->first_shift : i * at->to_stride);
+}
+
+/* The places of value radix - i's mirror image. */
+WF_INLINE const char *mirrored_input(const cursor *at, ptrdiff_t i) {
+    return at->from_mirror + i * at->from_stride;
+}
+
+WF_INLINE char *mirrored_output(const cursor *at, ptrdiff_t i) {
+    return at->to_mirror + i * at->to_stride;
+}
+
+/* Value 0 has no twiddle in the table. */
+WF_INLINE real2 twiddled(const cursor *at, ptrdiff_t i, real2 value) {
+    return times(value, splat_pair(at->twiddles + (i - 1) * 2 * sizeof(scalar)));
+}
+
+WF_INLINE real2 twiddled_by_lane(const cursor *at, ptrdiff_t i, real2 value) {
+    return times(value, load_cell(at->twiddles + (i - 1) * sizeof(real2)));
+}
+
+WF_INLINE real2 amplified(const cursor *at, real2 value) {
+    return (real2){value.x * at->gain, value.y * at->gain};
+}
+
+/* Reads one chunk from each of LANES cells in a column, which gives a cell for each of the chunk's
+ * lanes. Those of the first `count` lanes go to values[lane]. */
+WF_INLINE void turn_chunk(const char *column, ptrdiff_t chunk, int count, real2 *values) {
+    square x = load_turned(column + chunk * CHUNK_BYTES, sizeof(real2));
+    square y = load_turned(column + chunk * CHUNK_BYTES + sizeof(real), sizeof(real2));
+#pragma GCC unroll 4
+    for (ptrdiff_t i = 0; i < CHUNK_LANES; i++)
+        if (LANE_IN(chunk * CHUNK_LANES + i) < count)
+            values[LANE_IN(chunk * CHUNK_LANES + i)] = (real2){x.vectors[i], y.vectors[i]};
+}
+
+/* Turns LANES rows of a sheet that is `count` lanes wide into `count` cells. */
+WF_INLINE void turn_rows(const cursor *at, int count, real2 *values) {
+#pragma GCC unroll 16
+    for (int lane = 0; lane < count; lane += LANES) {
+        int first = lane > 0 && lane + LANES > count ? count - LANES : lane;
+#pragma GCC unroll 4
+        for (ptrdiff_t chunk = 0; chunk < CHUNKS; chunk++)
+            turn_chunk(input(at, lane / LANES), chunk, count, values + first);
+    }
+}
+
+#endif

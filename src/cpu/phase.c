@@ -1,0 +1,148 @@
+/* Cuts a pass into phases, and lays out the tiles between them. */
+#include "cpu/phase.h"
+
+#include "base/integer.h"
+#include "cpu/arena.h"
+
+#include <string.h>
+
+int64_t wf_view_stride(const wf_view *view, int axis) {
+    int64_t folded = view->fold.length ? view->fold.stride * view->fold.index.weight[axis] : 0;
+    return wf_abs(view->offset.weight[axis] + folded);
+}
+
+static int next_step_with_axis(const wf_pass *pass, int from) {
+    while (from < pass->step_count && pass->steps[from].axis < 0)
+        from++;
+    return from;
+}
+
+/* Adds a step along the phase's axis, if the phase can take it. */
+static bool take_step(wf_phase *phase, const wf_step *step) {
+    bool untouched = phase->dft_count == 0 && phase->stored == phase->length;
+    if (step->axis != phase->axis || phase->kind != WF_COMPLEX_PHASE)
+        return false;
+    if (step->kind == WF_RESIZE) {
+        if (step->length > phase->stored && !untouched)
+            return false;
+    } else if (step->kind == WF_DFT) {
+        if (phase->stored != phase->length)
+            return false;
+    } else {
+        if (!untouched || phase->loaded != phase->length)
+            return false;
+        phase->kind = step->kind == WF_DFT_FROM_REAL ? WF_FROM_REAL_PHASE : WF_TO_REAL_PHASE;
+    }
+    phase->dft_count += wf_is_dft(step->kind);
+    phase->length = wf_max(phase->length, step->length);
+    phase->stored = wf_extent_after(step);
+    return true;
+}
+
+/* Takes steps from `first` on, updates the box's extents, and returns the first step left. */
+static int cut_phase(const wf_pass *pass, int first, int64_t *extents, wf_phase *phase) {
+    int next = next_step_with_axis(pass, first), end = first;
+    phase->kind = WF_COMPLEX_PHASE;
+    phase->dft_count = 0;
+    phase->axis = next < pass->step_count ? pass->steps[next].axis : pass->axis_count;
+    phase->loaded = phase->length = phase->stored = extents[phase->axis];
+    while (next < pass->step_count && take_step(phase, &pass->steps[next])) {
+        end = next + 1;
+        next = next_step_with_axis(pass, end);
+    }
+    /* Pointwise steps join a complex phase where they can, which leaves a real one more ways. */
+    if (next == pass->step_count || pass->steps[next].kind == WF_DFT_TO_REAL)
+        end = next;
+    phase->steps = pass->steps + first;
+    phase->step_count = end - first;
+    extents[phase->axis] = phase->stored;
+    memcpy(phase->extents, extents, sizeof phase->extents);
+    phase->extents[phase->axis] = 1;
+    return end;
+}
+
+/* The tile axes keep the source's order. Each pitch is an odd number of cache lines, so that the
+ * elements of a column spread over all the cache's sets. Returns the tile's bytes. */
+static int64_t lay_out_tile(const wf_pass *pass, const int64_t *extents, wf_view *view) {
+    *view = (wf_view){.format = WF_INTERLEAVED, .storage = pass->precision};
+    int64_t element_bytes = wf_element_bytes(view->format, view->storage);
+    int64_t pitch = element_bytes;
+    for (;;) {
+        int inner = -1;
+        for (int i = 0; i < pass->step_count; i++) {
+            int axis = pass->steps[i].axis;
+            if (axis >= 0 && view->offset.weight[axis] == 0 &&
+                (inner < 0 ||
+                 wf_view_stride(&pass->source, axis) < wf_view_stride(&pass->source, inner)))
+                inner = axis;
+        }
+        if (inner < 0)
+            return pitch;
+        view->offset.weight[inner] = pitch / element_bytes;
+        pitch = (wf_ceil_div(pitch * extents[inner], WF_CACHE_LINE) | 1) * WF_CACHE_LINE;
+    }
+}
+
+/* A phase that keeps its extent works on a tile in place. */
+static void store_to_tile(wf_phases *cut, wf_phase *phase, const int64_t *extents) {
+    bool in_place = phase->source_memory >= WF_TILE_A && phase->loaded == phase->stored;
+    int other = phase->source_memory == WF_TILE_A ? WF_TILE_B : WF_TILE_A;
+    phase->destination_memory = in_place ? phase->source_memory : other;
+    int64_t *bytes = &cut->tile_bytes[phase->destination_memory - WF_TILE_A];
+    *bytes = wf_max(*bytes, lay_out_tile(cut->pass, extents, &phase->destination));
+}
+
+/* Padding is never loaded or stored: a window hides it. */
+static bool hide_padding(const wf_phase *phase, wf_view *view, int64_t extent) {
+    if (phase->kind != WF_COMPLEX_PHASE || extent == phase->length)
+        return true;
+    if (view->window_count == WF_MAX_WINDOWS)
+        return false;
+    wf_window *window = &view->windows[view->window_count++];
+    *window = (wf_window){.length = extent};
+    window->index.weight[phase->axis] = 1;
+    return true;
+}
+
+/* The twiddle kernel needs an exponent that is linear along the line. */
+static bool twiddles_are_linear(const wf_phase *phase) {
+    for (const wf_step *step = phase->steps; step < phase->steps + phase->step_count; step++)
+        if (step->kind == WF_TWIDDLE && step->index.weight[phase->axis] &&
+            step->other.weight[phase->axis])
+            return false;
+    return true;
+}
+
+bool wf_cut_phases(const wf_pass *pass, wf_phases *cut) {
+    if (pass->axis_count + 2 > WF_MAX_AXES)
+        return false;
+    cut->pass = pass;
+    cut->count = 0;
+    cut->tile_bytes[0] = cut->tile_bytes[1] = 0;
+    int64_t extents[WF_MAX_AXES];
+    for (int axis = 0; axis < WF_MAX_AXES; axis++)
+        extents[axis] = axis < pass->axis_count ? pass->extents[axis] : 1;
+
+    int step = 0;
+    do {
+        if (cut->count == WF_MAX_PHASES)
+            return false;
+        wf_phase *phase = &cut->phases[cut->count++];
+        phase->source = cut->count == 1 ? pass->source : phase[-1].destination;
+        phase->source_memory =
+            cut->count == 1 ? (int)pass->source.slot : phase[-1].destination_memory;
+        step = cut_phase(pass, step, extents, phase);
+        if (step < pass->step_count) {
+            store_to_tile(cut, phase, extents);
+        } else {
+            phase->destination = pass->destination;
+            phase->destination_memory = (int)pass->destination.slot;
+        }
+    } while (step < pass->step_count);
+
+    for (wf_phase *phase = cut->phases; phase < cut->phases + cut->count; phase++)
+        if (!hide_padding(phase, &phase->source, phase->loaded) ||
+            !hide_padding(phase, &phase->destination, phase->stored) || !twiddles_are_linear(phase))
+            return false;
+    return true;
+}

@@ -1,0 +1,40 @@
+/* Phases: a pass cut into runs of steps that each work along one axis. */
+#ifndef WF_CPU_PHASE_H
+#define WF_CPU_PHASE_H
+
+#include "plan/pass.h"
+
+enum { WF_MAX_PHASES = 8 };
+
+/* Memory beyond the pass's slots: a worker's two tiles, where data rests between phases. */
+enum { WF_TILE_A = WF_SLOT_COUNT, WF_TILE_B, WF_MEMORY_COUNT };
+
+typedef enum wf_phase_kind { WF_COMPLEX_PHASE, WF_FROM_REAL_PHASE, WF_TO_REAL_PHASE } wf_phase_kind;
+
+/* A phase loads `loaded` points of each line, pads them with zeros to `length`, runs its steps, and
+ * stores `stored` points. All its DFTs have that length, and a real DFT is the only one. */
+typedef struct wf_phase {
+    wf_phase_kind kind;
+    int axis; /* the pass's axis_count, whose extent is 1, if no step has an axis */
+    int64_t loaded, length, stored;
+    int64_t extents[WF_MAX_AXES]; /* of the other axes; 1 at `axis` and from axis_count on */
+    const wf_step *steps;
+    int step_count, dft_count;
+    wf_view source, destination;
+    int source_memory, destination_memory; /* a wf_slot or a tile */
+} wf_phase;
+
+typedef struct wf_phases {
+    const wf_pass *pass;
+    int count;
+    int64_t tile_bytes[2];
+    wf_phase phases[WF_MAX_PHASES];
+} wf_phases;
+
+/* False if the engine cannot run the pass. */
+bool wf_cut_phases(const wf_pass *pass, wf_phases *cut);
+
+/* The size of a view's step along an axis, in elements; under a fold, in its lower half. */
+int64_t wf_view_stride(const wf_view *view, int axis);
+
+#endif

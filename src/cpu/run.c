@@ -1,0 +1,141 @@
+/* Runs a program: shares each pass's units among the workers, and loops over their blocks. */
+#include "base/error.h"
+#include "base/integer.h"
+#include "cpu/program.h"
+
+#include <fenv.h>
+
+/* More shares even out the workers' speeds, and fewer keep each on longer runs of memory. */
+enum { SHARES_PER_WORKER = 4 };
+
+typedef struct worker {
+    const wf_cpu_program *program;
+    const wf_cpu_buffers *buffers;
+    char *memory;
+} worker;
+
+static char *start_of(const worker *self, int memory) {
+    if (memory >= WF_TILE_A)
+        return self->memory + self->program->tile_offsets[memory - WF_TILE_A];
+    return self->buffers->data[memory];
+}
+
+static void move_block(wf_block *block, const wf_loop *loop, int64_t steps) {
+    block->position[loop->axis] += steps * loop->step;
+    for (int side = 0; side < 2; side++) {
+        block->places[side] += steps * loop->bytes[side];
+        if (block->imag[side])
+            block->imag[side] += steps * loop->bytes[side];
+    }
+}
+
+static void find_block(const worker *self, const wf_nest *nest, int64_t number, wf_block *block,
+                       int64_t *counters) {
+    for (int side = 0; side < 2; side++) {
+        int memory = nest->memories[side];
+        block->places[side] = start_of(self, memory);
+        block->imag[side] = memory < WF_SCRATCH_A ? self->buffers->imag[memory] : NULL;
+        block->places[WF_BUFFER_A + side] = self->memory + self->program->buffer_offsets[side];
+    }
+    /* Includes the two axes that stand in for a missing point axis or line axis. */
+    for (int axis = 0; axis < nest->axis_count + 2; axis++)
+        block->position[axis] = 0;
+    for (int i = 0; i < nest->loop_count; i++) {
+        counters[i] = 0;
+        if (number > 0) {
+            counters[i] = number % nest->loops[i].count;
+            number /= nest->loops[i].count;
+            move_block(block, &nest->loops[i], counters[i]);
+        }
+    }
+}
+
+static void run_blocks(const worker *self, const wf_nest *nest, int64_t first, int64_t count) {
+    wf_block block;
+    int64_t counters[WF_MAX_AXES];
+    find_block(self, nest, first, &block, counters);
+    for (;;) {
+        const wf_chain *chain =
+            counters[0] + 1 < nest->loops[0].count ? &nest->chain : &nest->last_chain;
+        for (const wf_sweep *sweep = chain->sweeps; sweep < chain->sweeps + chain->count; sweep++)
+            sweep->kernel(sweep, &block);
+        if (--count == 0)
+            return;
+        int level = 0;
+        for (; counters[level] + 1 == nest->loops[level].count; level++) {
+            move_block(&block, &nest->loops[level], -counters[level]);
+            counters[level] = 0;
+        }
+        move_block(&block, &nest->loops[level], 1);
+        counters[level]++;
+    }
+}
+
+static void run_units(const worker *self, const wf_cpu_pass *pass, int64_t first, int64_t end) {
+    if (pass->nest_count == 1) {
+        run_blocks(self, pass->nests, first, end - first);
+        return;
+    }
+    for (int64_t tile = first; tile < end; tile++)
+        for (const wf_nest *nest = pass->nests; nest < pass->nests + pass->nest_count; nest++)
+            run_blocks(self, nest, tile * nest->unit_blocks, nest->unit_blocks);
+}
+
+typedef struct team {
+    worker first;
+    const wf_cpu_pass *pass;
+    int64_t share_units;
+    atomic_int_fast64_t next_unit;
+    fenv_t environment; /* the caller's rounding and flushing, or bits would depend on the thread */
+} team;
+
+static void work_in_team(void *data, int index) {
+    team *all = data;
+    worker self = all->first;
+    self.memory += index * self.program->worker_bytes;
+    fenv_t own;
+    fegetenv(&own);
+    fesetenv(&all->environment);
+    for (;;) {
+        int64_t first = atomic_fetch_add(&all->next_unit, all->share_units);
+        if (first >= all->pass->units)
+            break;
+        run_units(&self, all->pass, first, wf_min(first + all->share_units, all->pass->units));
+    }
+    fesetenv(&own);
+}
+
+static void run_in_team(const worker *first, const wf_cpu_pass *pass) {
+    team all = {.first = *first,
+                .pass = pass,
+                .share_units =
+                    wf_ceil_div(pass->units, (int64_t)pass->workers * SHARES_PER_WORKER)};
+    fegetenv(&all.environment);
+    first->program->parallel_for(first->program->user_data, pass->workers, work_in_team, &all);
+}
+
+static void run_passes(const worker *first) {
+    const wf_cpu_program *program = first->program;
+    for (const wf_cpu_pass *pass = program->passes; pass < program->passes + program->pass_count;
+         pass++) {
+        if (pass->workers == 1)
+            run_units(first, pass, 0, pass->units);
+        else
+            run_in_team(first, pass);
+    }
+}
+
+wefft_status wf_cpu_program_run(const wf_cpu_program *program, const wf_cpu_buffers *buffers) {
+    if (!atomic_flag_test_and_set_explicit(program->memory_taken, memory_order_acquire)) {
+        run_passes(&(worker){program, buffers, program->memory});
+        atomic_flag_clear_explicit(program->memory_taken, memory_order_release);
+        return WEFFT_OK;
+    }
+    wf_arena arena = {0};
+    char *memory = wf_arena_take(&arena, program->workers, (size_t)program->worker_bytes);
+    if (!memory)
+        return WF_OUT_OF_HOST_MEMORY();
+    run_passes(&(worker){program, buffers, memory});
+    wf_arena_free(&arena);
+    return WEFFT_OK;
+}
