@@ -1,19 +1,19 @@
-# What the commands and the benchmark share. It uses only the types of the public header.
+# What the commands and the benchmark share. Like them, it uses only the public header.
 add_library(wefft_cli_common STATIC
-  layout.c message.c parallel.c problem_text.c progress.c scalar.c)
-target_include_directories(wefft_cli_common PUBLIC . ${PROJECT_SOURCE_DIR}/include)
-target_link_libraries(wefft_cli_common PUBLIC m Threads::Threads)
+  device.c layout.c message.c options.c parallel.c problem_text.c progress.c scalar.c)
+target_include_directories(wefft_cli_common PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(wefft_cli_common PUBLIC wefft_static m Threads::Threads)
 
 # The commands are a library so that the tests can reach their parts.
 add_library(wefft_commands STATIC
-  device.c devices.c explain.c options.c
+  devices.c explain.c
   transform/command.c transform/fftn.c transform/npy.c transform/npy_header.c
   transform/output_file.c
   verify/accuracy.c verify/arena.c verify/campaign.c verify/check.c verify/command.c
   verify/generate.c verify/known.c verify/reference.c verify/walk.c)
 target_link_libraries(wefft_commands PUBLIC wefft_cli_common wefft_bench)
 
-add_executable(wefft_cli EXCLUDE_FROM_ALL main.c)
-target_link_libraries(wefft_cli PRIVATE wefft_commands wefft_static)
+add_executable(wefft_cli main.c)
+target_link_libraries(wefft_cli PRIVATE wefft_commands)
 set_target_properties(wefft_cli PROPERTIES
   OUTPUT_NAME wefft RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

@@ -7,7 +7,7 @@
 typedef struct command {
     const char *name;
     const char *summary; /* one line for the program's help */
-    const char *help;
+    const char *help;    /* NULL if `run` answers --help itself */
     /* argv[0] is the name. A command that has printed its own failures leaves `error` empty. */
     bool (*run)(int argc, char **argv, message *error);
 } command;

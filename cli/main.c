@@ -9,8 +9,19 @@
 #include <string.h>
 #include <wefft/wefft.h>
 
+static bool run_bench(int argc, char **argv, message *error) {
+    (void)error;
+    return bench_command(argc, argv) == EXIT_SUCCESS;
+}
+
+static const command bench_entry = {
+    .name = "bench",
+    .summary = "race wefft against the other FFT libraries on this machine",
+    .run = run_bench,
+};
+
 static const command *const commands[] = {&devices_command, &transform_command, &explain_command,
-                                          &verify_command, NULL};
+                                          &verify_command,  &bench_entry,       NULL};
 
 static const char problem_help[] =
     "A PROBLEM is one word, kind:precision:AxBxC[,option...], such as r2c:f32:84x84x72.\n"

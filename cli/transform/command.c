@@ -9,7 +9,6 @@
 #include "progress.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 
 typedef struct request {
@@ -80,7 +79,7 @@ static bool run(int argc, char **argv, message *error) {
               fftn(device, &asked.transform, &array, error) &&
               save(asked.output_path, &array, error);
     progress_clear();
-    free(array.data);
+    npy_free(&array);
     wefft_device_close(device);
     return ok;
 }

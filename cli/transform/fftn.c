@@ -8,7 +8,7 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
+#include <string.h>
 
 typedef struct recipe {
     wefft_kind kind;
@@ -79,11 +79,11 @@ static npy_array array_for(const recipe *steps, const npy_array *source, array_s
     bool is_complex = steps->kind != (side == SIDE_INPUT ? WEFFT_R2C : WEFFT_C2R);
     bool is_halved = is_complex && steps->kind != WEFFT_C2C;
     int bytes = scalar_bytes(steps->precision);
-    npy_array array = *source;
+    npy_array array = {.rank = source->rank};
+    memcpy(array.shape, source->shape, sizeof array.shape);
     array.type = is_complex ? (npy_type){'c', 2 * bytes} : (npy_type){'f', bytes};
     array.fortran_order = side == SIDE_INPUT && source->fortran_order;
     array.shape[steps->last_axis] = is_halved ? steps->last_length / 2 + 1 : steps->last_length;
-    array.data = NULL;
     return array;
 }
 
@@ -111,7 +111,7 @@ static bool convert_input(const recipe *steps, npy_array *array, message *error)
     if (!npy_allocate(&input, error))
         return false;
     copy_resized(steps, array, &input);
-    free(array->data);
+    npy_free(array);
     *array = input;
     return true;
 }
@@ -186,7 +186,7 @@ bool fftn(wefft_device *device, const fftn_options *options, npy_array *array, m
               (npy_bytes(&output) == 0 ||
                (state_problem(options, &steps, array, &output, &problem, error) &&
                 execute(device, &problem, array, &output, error)));
-    free(array->data);
+    npy_free(array);
     *array = output;
     return ok;
 }

@@ -66,6 +66,11 @@ bool npy_allocate(npy_array *array, message *error) {
     return array->data != NULL || FAIL(error, "out of memory for %" PRId64 " bytes", bytes);
 }
 
+void npy_free(npy_array *array) {
+    free(array->data);
+    array->data = NULL;
+}
+
 static int part_bytes(npy_type type) {
     return type.kind == 'c' ? type.bytes / 2 : type.bytes;
 }
@@ -198,8 +203,7 @@ bool npy_read(FILE *stream, npy_array *array, message *error) {
     int64_t bytes = npy_bytes(array);
     if ((bytes >= 0 && !check_file_size(stream, bytes, error)) || !check_fits(bytes, error) ||
         !read_data(stream, array, bytes, error)) {
-        free(array->data);
-        array->data = NULL;
+        npy_free(array);
         return false;
     }
     if (swapped)

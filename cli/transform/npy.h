@@ -19,7 +19,7 @@ typedef struct npy_array {
     bool fortran_order;
     int rank;
     int64_t shape[NPY_MAX_RANK];
-    void *data; /* in this machine's byte order; from malloc */
+    void *data; /* in this machine's byte order */
 } npy_array;
 
 /* -1 if the shape is too large to address, even where another axis is empty. */
@@ -30,6 +30,7 @@ int64_t npy_stride(const npy_array *array, int axis);
 
 /* Gives the array zeroed data, unless that would be more than this machine's memory. */
 bool npy_allocate(npy_array *array, message *error);
+void npy_free(npy_array *array);
 
 /* The real (0) or imaginary (1) part of an element. */
 double npy_load(const npy_array *array, int64_t index, int part);

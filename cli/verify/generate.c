@@ -152,7 +152,7 @@ static void draw_separate_layouts(random_stream *random, wefft_problem *problem)
         draw_strides(random, &input, -1, problem->in_strides);
     if (!random_one_in(random, 3))
         draw_strides(random, &output, -1, problem->out_strides);
-    bool may_repeat_input = is_batch_axis(problem, 0) && !(problem->flags & WEFFT_OVERWRITE_INPUT);
+    bool may_repeat_input = is_batch_axis(problem, 0) && !(problem->flags & WEFFT_IN_PLACE);
     if (may_repeat_input && random_one_in(random, 10))
         problem->in_strides[0] = 0;
 }
@@ -182,12 +182,12 @@ static void draw_real_in_place(random_stream *random, wefft_problem *problem) {
 }
 
 static void draw_layouts(random_stream *random, wefft_problem *problem) {
-    if (!random_one_in(random, 4)) {
+    bool in_place = random_one_in(random, 4);
+    if (in_place)
+        problem->flags |= WEFFT_IN_PLACE;
+    if (!in_place || random_one_in(random, 4))
         draw_separate_layouts(random, problem);
-        return;
-    }
-    problem->flags |= WEFFT_IN_PLACE;
-    if (problem->kind == WEFFT_C2C)
+    else if (problem->kind == WEFFT_C2C)
         draw_complex_in_place(random, problem);
     else
         draw_real_in_place(random, problem);

@@ -15,9 +15,7 @@ static int64_t min64(int64_t a, int64_t b) {
 }
 
 /* All the transformed axes if they fit. Otherwise the longest, and those that fit beside it. */
-static uint32_t choose_core_axes(const wefft_problem *problem, int64_t max_elements) {
-    if (transform_size(problem) <= max_elements)
-        return ~problem->batch_axes;
+static void choose_core_axes(const wefft_problem *problem, int64_t max_elements, bool *in_core) {
     int longest = 0;
     int64_t size = 0;
     for (int axis = 0; axis < problem->rank; axis++) {
@@ -26,19 +24,20 @@ static uint32_t choose_core_axes(const wefft_problem *problem, int64_t max_eleme
             size = problem->shape[axis];
         }
     }
-    uint32_t core = 1U << longest;
-    for (int axis = problem->rank - 1; axis >= 0; axis--) {
-        if (!is_batch_axis(problem, axis) && axis != longest &&
-            size * problem->shape[axis] * MAX_TERMS <= max_elements) {
-            core |= 1U << axis;
+    in_core[longest] = true;
+    int64_t room =
+        transform_size(problem) <= max_elements ? max_elements : max_elements / MAX_TERMS;
+    for (int axis = 0; axis < problem->rank; axis++) {
+        if (!is_batch_axis(problem, axis) && !in_core[axis] &&
+            size * problem->shape[axis] <= room) {
+            in_core[axis] = true;
             size *= problem->shape[axis];
         }
     }
-    return core;
 }
 
 /* The halved axis keeps its full length, so that input and output share these steps. */
-static void set_steps(known_data *known, const wefft_problem *problem, uint32_t core_axes) {
+static void set_steps(known_data *known, const wefft_problem *problem, const bool *in_core) {
     array_layout input = layout_of(problem, SIDE_INPUT);
     known->sizes = (place){1, 1, 1};
     for (int axis = problem->rank - 1; axis >= 0; axis--) {
@@ -47,7 +46,7 @@ static void set_steps(known_data *known, const wefft_problem *problem, uint32_t 
                 continue; /* every index reads the same item */
             known->steps[axis].item = known->sizes.item;
             known->sizes.item *= problem->shape[axis];
-        } else if (core_axes >> axis & 1) {
+        } else if (in_core[axis]) {
             known->steps[axis].core = known->sizes.core;
             known->sizes.core *= problem->shape[axis];
         } else {
@@ -134,7 +133,9 @@ static bool make_outer(known_data *known, const wefft_problem *problem, random_s
 bool known_init(known_data *known, const wefft_problem *problem, known_limits limits,
                 uint64_t seed) {
     *known = (known_data){.precision = problem->precision};
-    set_steps(known, problem, choose_core_axes(problem, limits.max_elements));
+    bool in_core[WEFFT_MAX_RANK] = {false};
+    choose_core_axes(problem, limits.max_elements, in_core);
+    set_steps(known, problem, in_core);
     count_variants(known, limits);
     random_stream random = {.seed = seed};
     return make_core(known, problem, &random) && make_outer(known, problem, &random);
