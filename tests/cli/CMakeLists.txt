@@ -1,0 +1,46 @@
+foreach(subject check npy problem_text reference scalar)
+  wefft_test(cli_${subject} test_${subject}.c)
+  target_link_libraries(cli_${subject} PRIVATE wefft_commands)
+endforeach()
+
+set(wefft $<TARGET_FILE:wefft_cli>)
+set(here ${CMAKE_CURRENT_SOURCE_DIR})
+
+# program_test(name environment command...): a test that exits with 77 where it has to be skipped.
+function(program_test name environment)
+  add_test(NAME ${name} COMMAND ${ARGN})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT "${environment}")
+endfunction()
+
+set(WEFFT_PYTHON python3 CACHE STRING "The Python, with NumPy, SciPy and pytest, for the tests")
+foreach(subject commands transform)
+  program_test(cli_${subject} WEFFT=${wefft}
+    ${here}/run_pytest.sh ${WEFFT_PYTHON} ${here}/test_${subject}.py)
+endforeach()
+
+program_test(install "" ${here}/install.sh
+  ${CMAKE_COMMAND} ${PROJECT_BINARY_DIR} ${CMAKE_C_COMPILER} "${CMAKE_C_FLAGS}")
+
+# Shrunken limits send tiny problems down the routes that only huge ones take otherwise.
+set(shrunken WEFFT_LIMITS=tile_bytes=512,max_prime=7,max_radix=8)
+
+# Each takes one core, since ctest runs several at once.
+set(on_cpu ${wefft} verify --device cpu --jobs 1)
+program_test(verify_cpu_sweep_low "" ${on_cpu} --sweep 1-2800)
+program_test(verify_cpu_sweep_high "" ${on_cpu} --sweep 2801-4096)
+program_test(verify_cpu_random "" ${on_cpu} --random 2000 --max-elements 20000)
+program_test(verify_cpu_threads "" ${wefft} verify --device cpu --jobs 2 --threads 3 --random 60
+  --max-elements 200000)
+program_test(verify_cpu_shrunken_sweep ${shrunken} ${on_cpu} --sweep 1-400)
+program_test(verify_cpu_shrunken_random ${shrunken} ${on_cpu} --random 1000 --max-elements 10000)
+
+set(on_oclgrind ${here}/verify_oclgrind.sh ${wefft})
+program_test(verify_oclgrind_sweep "" ${on_oclgrind} --sweep 1-40 --max-elements 200)
+program_test(verify_oclgrind_random "" ${on_oclgrind} --random 100 --max-elements 1000)
+program_test(verify_oclgrind_shrunken_sweep ${shrunken},threads=32
+  ${on_oclgrind} --sweep 60-80 --max-elements 250)
+program_test(verify_oclgrind_shrunken_random ${shrunken},threads=32
+  ${on_oclgrind} --random 60 --seed 2 --max-elements 600)
+
+program_test(verify_opencl "" ${here}/verify_opencl.sh ${wefft} --jobs 1
+  c2c:f32:1000,batch=7 c2r:f64:12x30,inplace c2c:f16:64,batch=5,split r2c:f32:101,batch=3)
