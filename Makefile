@@ -1,0 +1,44 @@
+# Short cuts that do all their own set-up. A plain build needs only CMake: see the README.
+
+JOBS ?= $(shell nproc 2> /dev/null || echo 2)
+# Two at a time: several of the tests start threads of their own.
+TEST_JOBS ?= 2
+DEVICE ?= auto
+VENV := $(CURDIR)/build-venv
+
+.PHONY: help demo test test-build lint format
+.NOTPARALLEL:
+MAKEFLAGS += --no-print-directory
+
+help:
+	@echo "make demo     build, then run a real 3-D transform on the best device (or DEVICE=cpu)"
+	@echo "make test     install what the tests need, build with -Werror, run the tests"
+	@echo "make lint     run clang-format, clang-tidy, ruff and shellcheck"
+	@echo "make format   rewrite the sources in the project's format"
+
+demo:
+	@.ci/install-tools build
+	cmake -S . -B build
+	cmake --build build --parallel $(JOBS)
+	@echo
+	@build/examples/real_3d $(DEVICE)
+
+test-build:
+	@.ci/install-tools test $(VENV)
+	cmake -S . -B build-test -DWEFFT_TESTS=ON -DWEFFT_WERROR=ON -DWEFFT_PYTHON=$(VENV)/bin/python
+	cmake --build build-test --parallel $(JOBS)
+
+# Without a CUDA toolkit, install-tools puts NVRTC where CUDA_HOME then points.
+test: test-build
+	cd build-test && PATH="$(VENV)/bin:$$PATH" CUDA_HOME="$${CUDA_HOME:-$(VENV)/cuda}" \
+	    ctest --parallel $(TEST_JOBS) --output-on-failure --timeout 600
+
+# clang-tidy reads the test build's compile commands and generated files.
+lint: test-build
+	@.ci/install-tools lint $(VENV)
+	PATH="$(VENV)/bin:$$PATH" .ci/lint build-test $(JOBS)
+
+format:
+	@.ci/install-tools lint $(VENV)
+	git ls-files '*.c' '*.h' '*.cpp' | xargs clang-format -i
+	$(VENV)/bin/ruff format --no-cache
