@@ -1,0 +1,275 @@
+/* Searches the shapes of a kernel for those that the model likes best. A quick search, over
+ * balanced radices and a few blocks, prices passes for the planner; a thorough one picks the
+ * kernel. */
+#include "base/integer.h"
+#include "gpu/launch.h"
+#include "gpu/shape.h"
+
+#include <math.h>
+#include <string.h>
+
+/* A block with fewer points wastes its launch. One with more is worth trying only for the sake of
+ * longer runs in memory, up to the length from which they gain nothing. */
+enum { FEWEST_BLOCK_POINTS = 256, MOST_BLOCK_POINTS = 8192, LONG_RUN_BYTES = 256 };
+
+/* Clusters cost barriers and a trip between processors, which only large blocks repay. */
+enum { LEAST_CLUSTER_SHARE_BYTES = 12 << 10 };
+
+enum { MOST_RADIX_SETS = 32, MOST_TURNS = 4 };
+
+/* The best candidates so far, in order. */
+typedef struct ranking {
+    wf_candidate *candidates;
+    int count, capacity;
+} ranking;
+
+typedef struct search {
+    const wf_profile *profile;
+    const wf_limits *limits;
+    bool thorough;
+    ranking *results;
+    wf_shape shape;
+    wf_rounds rounds;
+} search;
+
+static void rank_candidate(ranking *list, const wf_shape *shape, wf_estimate estimate) {
+    int place = list->count;
+    while (place > 0 && list->candidates[place - 1].estimate.seconds > estimate.seconds)
+        place--;
+    if (isinf(estimate.seconds) || place == list->capacity)
+        return;
+    list->count = (int)wf_min(list->count + 1, list->capacity);
+    memmove(&list->candidates[place + 1], &list->candidates[place],
+            (size_t)(list->count - 1 - place) * sizeof *list->candidates);
+    list->candidates[place] = (wf_candidate){*shape, estimate};
+}
+
+/* A side is staged when the butterflies would reach it in much shorter runs than a copy does. */
+static void try_staging(search *state, int which) {
+    wf_shape *shape = &state->shape;
+    if (which > WF_STORING) {
+        rank_candidate(state->results, shape,
+                       wf_estimate_shape(state->profile, shape, &state->rounds, state->limits));
+        return;
+    }
+    shape->staged[which] = false;
+    try_staging(state, which + 1);
+    if (state->rounds.count == 0 || shape->cluster > 1)
+        return;
+    const wf_side *side = &state->profile->sides[which];
+    const wf_round *held = &state->rounds.rounds[which == WF_LOADING ? 0 : state->rounds.count - 1];
+    int64_t direct = wf_run_bytes(side, shape->lines, held);
+    if (direct < (state->thorough ? 128 : 64) &&
+        wf_run_bytes(side, shape->lines, NULL) >= 2 * direct) {
+        shape->staged[which] = true;
+        try_staging(state, which + 1);
+        shape->staged[which] = false;
+    }
+}
+
+/* Tries the thread counts with which some phase takes a whole number of turns. */
+static void try_threads(search *state) {
+    const wf_limits *limits = state->limits;
+    wf_shape *shape = &state->shape;
+    int warp = (int)wf_min(limits->lanes, limits->threads);
+    int tried[WF_MAX_ROUNDS * MOST_TURNS], tried_count = 0;
+    for (int phase = 0; phase < wf_max(state->rounds.phase_count, 1); phase++) {
+        int64_t items = state->rounds.count ? state->rounds.phases[phase].items : 1;
+        items = wf_ceil_div(items * shape->lines, shape->cluster);
+        int64_t least_turns = wf_ceil_div(items, (int64_t)limits->threads / warp * warp);
+        for (int more = 0; more < (state->thorough ? MOST_TURNS : 2); more++) {
+            shape->threads = (int)wf_round_up(wf_ceil_div(items, least_turns * (more + 1)), warp);
+            int i = 0;
+            while (i < tried_count && tried[i] != shape->threads)
+                i++;
+            if (i == tried_count) {
+                tried[tried_count++] = shape->threads;
+                try_staging(state, WF_LOADING);
+            }
+        }
+    }
+}
+
+static bool has_long_runs(const wf_profile *profile, int lines) {
+    for (int which = WF_LOADING; which <= WF_STORING; which++) {
+        int64_t run = wf_run_bytes(&profile->sides[which], lines, NULL);
+        if (run < LONG_RUN_BYTES && wf_run_bytes(&profile->sides[which], 2 * lines, NULL) > run)
+            return false;
+    }
+    return true;
+}
+
+static int more_lines(int lines, bool thorough) {
+    int power = 1;
+    while (2 * power <= lines)
+        power *= 2;
+    return lines + (thorough ? (int)wf_max(1, power / (power < 32 ? 4 : 2)) : lines);
+}
+
+static void try_lines(search *state) {
+    const wf_profile *profile = state->profile;
+    wf_shape *shape = &state->shape;
+    int64_t room = state->limits->tile_bytes / profile->value_bytes;
+    for (shape->lines = 1;; shape->lines = more_lines(shape->lines, state->thorough)) {
+        int64_t points = profile->tile_points * shape->lines / shape->cluster;
+        if (points > room)
+            return;
+        bool is_last = shape->lines >= profile->tile_count || 2 * points > room ||
+                       (points >= MOST_BLOCK_POINTS && has_long_runs(profile, shape->lines));
+        if (shape->cluster > 1 ? points * profile->value_bytes >= LEAST_CLUSTER_SHARE_BYTES
+                               : is_last || points >= FEWEST_BLOCK_POINTS)
+            try_threads(state);
+        if (shape->lines >= profile->tile_count ||
+            (points >= MOST_BLOCK_POINTS / shape->cluster && has_long_runs(profile, shape->lines)))
+            return;
+    }
+}
+
+static void try_blocks(search *state) {
+    wf_shape *shape = &state->shape;
+    shape->cluster = 1;
+    shape->cluster_round = 0;
+    if (!wf_list_rounds(state->profile, shape, &state->rounds))
+        return;
+    try_lines(state);
+    int rounds = state->rounds.phase_count > 1 ? state->rounds.count : 0;
+    for (int round = 0; round < rounds; round++) {
+        if (!state->thorough && round != 0 && round != rounds - 1)
+            continue;
+        int points = state->rounds.rounds[round].points;
+        shape->cluster_round = round;
+        for (shape->cluster = 2; shape->cluster <= wf_min(points, state->limits->cluster);
+             shape->cluster++) {
+            bool nearly_even = 8 * wf_round_up(points, shape->cluster) <= 9 * points;
+            if (nearly_even && wf_list_rounds(state->profile, shape, &state->rounds))
+                try_lines(state);
+        }
+    }
+}
+
+/* As few radices as `largest` allows, as equal as they can be, the largest first. */
+static wf_radices balanced_radices(int64_t length, int largest) {
+    int primes[64], prime_count = 0;
+    for (int64_t rest = length; rest > 1; rest /= primes[prime_count++])
+        primes[prime_count] = (int)wf_smallest_factor(rest);
+    for (int count = 1;; count++) {
+        wf_radices set = {.count = count};
+        bool fits = true;
+        for (int i = 0; i < count; i++)
+            set.radix[i] = 1;
+        for (int p = prime_count - 1; p >= 0; p--) {
+            int radix = set.radix[count - 1] * primes[p], place = count - 1;
+            fits &= radix <= largest || radix == primes[p];
+            for (; place > 0 && set.radix[place - 1] < radix; place--)
+                set.radix[place] = set.radix[place - 1];
+            set.radix[place] = radix;
+        }
+        if (fits || count == WF_MAX_RADICES)
+            return fits ? set : (wf_radices){0};
+    }
+}
+
+static bool same_radices(const wf_shape *a, const wf_shape *b) {
+    return a->merged_points == b->merged_points &&
+           memcmp(a->radices, b->radices, sizeof a->radices) == 0;
+}
+
+/* Ranks the shape's radices by the best block that a quick search finds for them. */
+static void rank_radices(search *state, ranking *sets) {
+    for (int i = 0; i < sets->count; i++)
+        if (same_radices(&sets->candidates[i].shape, &state->shape))
+            return;
+    wf_candidate best;
+    ranking blocks = {&best, 0, 1};
+    state->results = &blocks;
+    try_blocks(state);
+    state->results = NULL;
+    if (blocks.count)
+        rank_candidate(sets, &best.shape, best.estimate);
+}
+
+static void rank_balanced(search *state, int largest, ranking *sets) {
+    const wf_profile *profile = state->profile;
+    state->shape = (wf_shape){.merged_points = largest};
+    for (int i = 0; i < profile->axis_count; i++) {
+        int64_t length = profile->axes[i].length;
+        wf_radices *radices = &state->shape.radices[i];
+        *radices = profile->axes[i].real ? (wf_radices){1, {(int)length}}
+                                         : balanced_radices(length, largest);
+        if (radices->count == 0)
+            return;
+    }
+    rank_radices(state, sets);
+}
+
+/* Every way to finish one axis's radices. Only the first and last touch memory, so the order of
+ * the others matters little, and they are taken largest first. */
+static void rank_factorings(search *state, wf_radices *radices, int64_t rest, int most,
+                            ranking *sets) {
+    int place = radices->count;
+    if (rest == 1) {
+        rank_radices(state, sets);
+        return;
+    }
+    int largest = (int)wf_max(state->limits->max_radix, state->limits->max_prime);
+    for (int radix = (int)wf_min(rest, largest); radix > 1 && place < most; radix--) {
+        bool is_middle = place > 1 && radix < rest;
+        if (rest % radix != 0 || (is_middle && radix > radices->radix[place - 1]) ||
+            (radix > state->limits->max_radix && wf_smallest_factor(radix) < radix))
+            continue;
+        radices->radix[radices->count++] = radix;
+        rank_factorings(state, radices, rest / radix, most, sets);
+        radices->radix[--radices->count] = 0;
+    }
+}
+
+static void rank_balanced_sets(search *state, ranking *sets) {
+    rank_balanced(state, state->limits->max_radix, sets);
+    if (state->limits->max_radix > 16)
+        rank_balanced(state, 16, sets);
+}
+
+int wf_choose_shapes(const wf_profile *profile, const wf_limits *limits, wf_candidate *best,
+                     int capacity) {
+    wf_candidate kept[MOST_RADIX_SETS];
+    ranking sets = {kept, 0, (int)wf_min(MOST_RADIX_SETS, 4 + capacity / 8)};
+    search state = {.profile = profile, .limits = limits};
+    rank_balanced_sets(&state, &sets);
+    for (int i = 0; i < profile->axis_count && sets.count > 0; i++) {
+        if (profile->axes[i].real)
+            continue;
+        int64_t length = profile->axes[i].length;
+        int most =
+            (int)wf_min(WF_MAX_RADICES, balanced_radices(length, limits->max_radix).count + 1);
+        state.shape = kept[0].shape;
+        state.shape.radices[i] = (wf_radices){0};
+        rank_factorings(&state, &state.shape.radices[i], length, most, &sets);
+    }
+
+    ranking results = {best, 0, capacity};
+    state.results = &results;
+    state.thorough = true;
+    for (int i = 0; i < sets.count; i++) {
+        state.shape = kept[i].shape;
+        try_blocks(&state);
+    }
+    return results.count;
+}
+
+/* Splitting an axis adds two steps per extra round, and an axis each. */
+static bool can_be_split(const wf_pass *pass, const wf_profile *profile, const wf_shape *shape) {
+    int steps = pass->step_count;
+    for (int i = 0; i < profile->dft_count; i++)
+        steps += 2 * (shape->radices[profile->dfts[i].dft_axis].count - 1);
+    return steps <= WF_MAX_STEPS;
+}
+
+double wf_gpu_pass_cost(const wf_pass *pass, const wf_limits *limits) {
+    wf_profile profile;
+    wf_profile_pass(pass, &profile);
+    wf_candidate best;
+    ranking sets = {&best, 0, 1};
+    rank_balanced_sets(&(search){.profile = &profile, .limits = limits}, &sets);
+    return sets.count && can_be_split(pass, &profile, &best.shape) ? best.estimate.seconds
+                                                                   : INFINITY;
+}

@@ -1,0 +1,79 @@
+/* What the emitters share. They write a kernel phase by phase, as the code of one thread.
+ *
+ * The points in a thread's registers are its elements. Any index of a point is then a sum of two
+ * parts: the thread's, from the spread digits, which the kernel computes; and the element's, from
+ * the held digits, which is a constant. Knowing the range of the first, the emitters settle most
+ * windows and folds as they write. */
+#ifndef WF_GPU_EMIT_H
+#define WF_GPU_EMIT_H
+
+#include "codegen/butterfly.h"
+#include "gpu/constants.h"
+#include "gpu/dialect.h"
+#include "gpu/schedule.h"
+
+typedef struct wf_emitter {
+    wf_writer *out;
+    wf_constants *constants;
+    const wf_schedule *kernel;
+    const wf_phase *phase;
+    int variables; /* numbers the integer variables */
+
+    wf_graph graph;
+    int64_t extents[WF_MAX_AXES]; /* before the step that is being written */
+    int element_strides[WF_MAX_AXES], element_extents[WF_MAX_AXES]; /* of the held digits */
+    int element_count;
+    wf_complex values[WF_MAX_BUTTERFLY];
+    bool is_zero[WF_MAX_BUTTERFLY]; /* the source's windows leave the element out in every thread */
+} wf_emitter;
+
+/* emit_index.c */
+
+/* The thread's part of an index: a variable's name, or "0", and the range of its values. */
+typedef struct wf_thread_index {
+    char name[16];
+    int64_t low, high;
+} wf_thread_index;
+
+/* Writes the variable, in a type that also holds the whole index plus or minus `headroom`. */
+wf_thread_index wf_declare_index(wf_emitter *emitter, const wf_index *index, int64_t headroom);
+
+int wf_element_coordinate(const wf_emitter *emitter, int element, int digit);
+int64_t wf_element_index(const wf_emitter *emitter, const wf_index *index, int element);
+
+/* Whether the element lies within the current extents. */
+bool wf_element_exists(const wf_emitter *emitter, int element);
+
+/* Numbers the phase's elements and sets the extents to those at its start. */
+void wf_start_phase(wf_emitter *emitter, const wf_phase *phase);
+
+/* Turns the variable `item` into coordinates, and opens a block that runs if `is_work` is true
+ * and they are in range. */
+void wf_open_item(wf_emitter *emitter);
+
+/* emit_global.c */
+static inline bool wf_may_be_misaligned(const wf_view *view) {
+    return view->format == WF_INTERLEAVED && view->slot < WF_SCRATCH_A;
+}
+
+void wf_emit_pointers(wf_emitter *emitter);
+/* Declares `loaded`, for a thread's elements in each of `turns` turns. */
+void wf_declare_loaded(wf_emitter *emitter, int turns);
+/* Fills loaded[turn], by pairs of scalars or one at a time. */
+void wf_emit_global_loads(wf_emitter *emitter, bool by_pairs);
+void wf_take_loaded(wf_emitter *emitter);
+void wf_emit_global_stores(wf_emitter *emitter);
+
+/* emit_local.c */
+void wf_emit_local_loads(wf_emitter *emitter);
+void wf_emit_local_stores(wf_emitter *emitter);
+
+/* emit_steps.c and emit_twiddle.c */
+void wf_emit_step(wf_emitter *emitter, const wf_step *step);
+void wf_emit_twiddle(wf_emitter *emitter, const wf_step *step);
+
+/* emit_kernel.c: the whole source of a kernel. */
+void wf_emit_kernel(const wf_schedule *kernel, const char *name, const wf_dialect *dialect,
+                    wf_constants *constants, wf_writer *out);
+
+#endif

@@ -1,0 +1,235 @@
+/* Writes the loads from the source view and the stores to the destination view.
+ *
+ * Buffers need only scalar alignment and nothing may be compiled at execution, so interleaved
+ * accesses are written twice, by pairs and by scalars, and the kernel looks at the address. */
+#include "base/integer.h"
+#include "gpu/emit.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+/* A view's indices, for this thread. */
+typedef struct access {
+    const wf_view *view;
+    const char *pointer; /* "from" or "to", with "_imag" and "_pairs" beside it */
+    bool storing;
+    wf_thread_index offset, fold, half, windows[WF_MAX_WINDOWS];
+    wf_index half_index;
+} access;
+
+/* Where one element lies. An empty condition is true. */
+typedef struct place {
+    bool absent;
+    char condition[256];
+    char offset[192];
+} place;
+
+static const char *scalar_type(wefft_precision storage) {
+    return storage == WEFFT_F64 ? "double" : storage == WEFFT_F32 ? "float" : "ushort";
+}
+
+static void declare_pointer(wf_writer *out, const wf_view *view, const char *pointer,
+                            bool constant) {
+    static const char *const buffers[] = {"input", "output", "scratch_a", "scratch_b"};
+    const char *buffer = buffers[view->slot], *type = scalar_type(view->storage);
+    const char *qualifier = constant ? "GLOBAL const" : "GLOBAL";
+    wf_line(out, "%s %s *const %s = (%s %s *)(%s + %s_offset);", qualifier, type, pointer,
+            qualifier, type, buffer, buffer);
+    if (view->format == WF_SPLIT)
+        wf_line(out, "%s %s *const %s_imag = (%s %s *)(%s_imag + %s_imag_offset);", qualifier, type,
+                pointer, qualifier, type, buffer, buffer);
+    if (view->format != WF_INTERLEAVED)
+        return;
+    wf_line(out, "%s %s2 *const %s_pairs = (%s %s2 *)%s;", qualifier, type, pointer, qualifier,
+            type, pointer);
+    if (wf_may_be_misaligned(view))
+        wf_line(out, "const bool %s_is_aligned = (size_t)%s %% sizeof(%s2) == 0;", pointer, pointer,
+                type);
+}
+
+void wf_emit_pointers(wf_emitter *emitter) {
+    declare_pointer(emitter->out, &emitter->kernel->pass.source, "from", true);
+    declare_pointer(emitter->out, &emitter->kernel->pass.destination, "to", false);
+}
+
+static access declare_access(wf_emitter *emitter, bool storing) {
+    const wf_pass *pass = &emitter->kernel->pass;
+    const wf_view *view = storing ? &pass->destination : &pass->source;
+    access through = {.view = view, .pointer = storing ? "to" : "from", .storing = storing};
+    int64_t fold_reach = 2 * wf_abs(view->fold.stride) * view->fold.length;
+    through.offset = wf_declare_index(emitter, &view->offset, fold_reach);
+    for (int i = 0; i < view->window_count; i++)
+        through.windows[i] = wf_declare_index(emitter, &view->windows[i].index, 0);
+    if (view->fold.length) {
+        through.fold =
+            wf_declare_index(emitter, &view->fold.index,
+                             fold_reach + wf_abs(through.offset.low) + through.offset.high);
+        through.half_index.weight[view->fold.half_axis] = 1;
+        through.half = wf_declare_index(emitter, &through.half_index, 0);
+    }
+    return through;
+}
+
+/* The end of the condition, ready for one more term. */
+static size_t extend_condition(place *at) {
+    size_t used = strlen(at->condition);
+    return used + (size_t)snprintf(at->condition + used, sizeof at->condition - used, "%s",
+                                   used ? " && " : "");
+}
+
+static void require_below(place *at, const wf_thread_index *part, int64_t bound) {
+    at->absent |= part->low >= bound;
+    if (part->high < bound)
+        return;
+    size_t used = extend_condition(at);
+    (void)snprintf(at->condition + used, sizeof at->condition - used, "%s < %" PRId64, part->name,
+                   bound);
+}
+
+/* Leaves out the upper one of two conjugates that are both in the box. `first_upper` is the value
+ * of the thread's part of the fold's index from which the element is in the upper half. */
+static void drop_duplicate(const wf_emitter *emitter, const access *through, int element,
+                           int64_t first_upper, place *at) {
+    int64_t half_length = through->view->fold.half_length;
+    if (through->half.high == 0) {
+        int64_t half = wf_element_index(emitter, &through->half_index, element);
+        if (half == 0 || 2 * half == half_length)
+            require_below(at, &through->fold, first_upper);
+        return;
+    }
+    size_t used = extend_condition(at);
+    (void)snprintf(at->condition + used, sizeof at->condition - used,
+                   "(%s < %" PRId64 " || (%s != 0 && 2 * %s != %" PRId64 "))", through->fold.name,
+                   first_upper, through->half.name, through->half.name, half_length);
+}
+
+static place locate(const wf_emitter *emitter, const access *through, int element) {
+    const wf_view *view = through->view;
+    place at = {.absent = !wf_element_exists(emitter, element)};
+    for (int i = 0; i < view->window_count; i++)
+        require_below(&at, &through->windows[i],
+                      view->windows[i].length -
+                          wf_element_index(emitter, &view->windows[i].index, element));
+    int64_t constant = wf_element_index(emitter, &view->offset, element);
+    const char *base = through->offset.name;
+    if (view->fold.length == 0) {
+        (void)snprintf(at.offset, sizeof at.offset, "%s + %" PRId64, base, constant);
+        return at;
+    }
+
+    const wf_fold *fold = &view->fold;
+    int64_t k = wf_element_index(emitter, &fold->index, element);
+    int64_t first_upper = fold->length / 2 + 1 - k;
+    char lower[64], upper[64];
+    (void)snprintf(lower, sizeof lower, "%s + %s * %" PRId64 " + %" PRId64, base,
+                   through->fold.name, fold->stride, constant + fold->stride * k);
+    (void)snprintf(upper, sizeof upper, "%s - %s * %" PRId64 " + %" PRId64, base,
+                   through->fold.name, fold->stride, constant + fold->stride * (fold->length - k));
+    if (through->fold.high < first_upper || through->fold.low >= first_upper)
+        (void)snprintf(at.offset, sizeof at.offset, "%s",
+                       through->fold.high < first_upper ? lower : upper);
+    else
+        (void)snprintf(at.offset, sizeof at.offset, "(%s < %" PRId64 " ? %s : %s)",
+                       through->fold.name, first_upper, lower, upper);
+    if (through->storing && through->fold.high >= first_upper)
+        drop_duplicate(emitter, through, element, first_upper, &at);
+    return at;
+}
+
+/* Writes the copy of one element between memory and `variable`, a pair of stored scalars. */
+static void write_copy(wf_writer *out, const access *through, const place *at, const char *variable,
+                       bool by_pairs) {
+    char memory[2][224];
+    wf_format format = through->view->format;
+    const char *pointer = through->pointer, *offset = at->offset;
+    if (format == WF_INTERLEAVED && !by_pairs) {
+        (void)snprintf(memory[0], sizeof memory[0], "%s[2 * (%s)]", pointer, offset);
+        (void)snprintf(memory[1], sizeof memory[1], "%s[2 * (%s) + 1]", pointer, offset);
+    } else {
+        (void)snprintf(memory[0], sizeof memory[0], "%s%s[%s]", pointer, by_pairs ? "_pairs" : "",
+                       offset);
+        (void)snprintf(memory[1], sizeof memory[1], "%s_imag[%s]", pointer, offset);
+    }
+    if (at->condition[0])
+        wf_write(out, "if (%s) ", at->condition);
+    for (int part = 0; part < (by_pairs || format == WF_REAL ? 1 : 2); part++) {
+        const char *field = by_pairs ? "" : part == 0 ? ".x" : ".y";
+        if (through->storing)
+            wf_write(out, "%s%s = %s%s", part ? ", " : "", memory[part], variable, field);
+        else
+            wf_write(out, "%s%s%s = %s", part ? ", " : "", variable, field, memory[part]);
+    }
+    wf_line(out, ";");
+}
+
+void wf_declare_loaded(wf_emitter *emitter, int turns) {
+    wf_line(emitter->out, "%s2 loaded[%d][%d];", scalar_type(emitter->kernel->pass.source.storage),
+            turns, emitter->element_count);
+}
+
+void wf_emit_global_loads(wf_emitter *emitter, bool by_pairs) {
+    access through = declare_access(emitter, false);
+    for (int element = 0; element < emitter->element_count; element++) {
+        place at = locate(emitter, &through, element);
+        emitter->is_zero[element] = at.absent;
+        if (at.absent)
+            continue;
+        char variable[32];
+        (void)snprintf(variable, sizeof variable, "loaded[turn][%d]", element);
+        if (at.condition[0])
+            wf_line(emitter->out, "%s.x = %s.y = 0;", variable, variable);
+        write_copy(emitter->out, &through, &at, variable, by_pairs);
+    }
+}
+
+void wf_take_loaded(wf_emitter *emitter) {
+    const wf_view *view = &emitter->kernel->pass.source;
+    const char *widen = view->storage == emitter->kernel->pass.precision ? "" : "widen";
+    for (int element = 0; element < emitter->element_count; element++) {
+        wf_complex *value = &emitter->values[element];
+        *value = (wf_complex){0, 0};
+        if (emitter->is_zero[element])
+            continue;
+        value->re = wf_expr_text(&emitter->graph, "%s(loaded[turn][%d].x)", widen, element);
+        if (view->format != WF_REAL)
+            value->im = wf_expr_text(&emitter->graph, "%s(loaded[turn][%d].y)", widen, element);
+    }
+}
+
+static void write_stores(wf_emitter *emitter, const access *through, bool by_pairs) {
+    for (int element = 0; element < emitter->element_count; element++) {
+        place at = locate(emitter, through, element);
+        char variable[32];
+        (void)snprintf(variable, sizeof variable, "result[%d]", element);
+        if (!at.absent)
+            write_copy(emitter->out, through, &at, variable, by_pairs);
+    }
+}
+
+void wf_emit_global_stores(wf_emitter *emitter) {
+    wf_writer *out = emitter->out;
+    const wf_view *view = &emitter->kernel->pass.destination;
+    const char *narrow = view->storage == emitter->kernel->pass.precision ? "" : "narrow";
+    access through = declare_access(emitter, true);
+    wf_line(out, "%s2 result[%d];", scalar_type(view->storage), emitter->element_count);
+    for (int element = 0; element < emitter->element_count; element++) {
+        if (locate(emitter, &through, element).absent)
+            continue;
+        wf_complex value = emitter->values[element];
+        wf_expr_name re = wf_expr_emit(&emitter->graph, out, value.re);
+        wf_expr_name im =
+            wf_expr_emit(&emitter->graph, out, view->format == WF_REAL ? 0 : value.im);
+        wf_line(out, "result[%d].x = %s(%s), result[%d].y = %s(%s);", element, narrow, re.text,
+                element, narrow, im.text);
+    }
+    if (!wf_may_be_misaligned(view)) {
+        write_stores(emitter, &through, view->format == WF_INTERLEAVED);
+        return;
+    }
+    wf_open(out, "if (to_is_aligned)");
+    write_stores(emitter, &through, true);
+    wf_else(out);
+    write_stores(emitter, &through, false);
+    wf_close(out);
+}

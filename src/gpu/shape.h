@@ -1,0 +1,117 @@
+/* The choices that make a pass into a kernel, and the model that picks them.
+ *
+ * A block takes a few tiles, its lines, through a series of phases. In a phase each thread holds
+ * some points in registers and runs butterflies on them; between phases the points rest in local
+ * memory. The first phase reads the source and the last writes the destination. */
+#ifndef WF_GPU_SHAPE_H
+#define WF_GPU_SHAPE_H
+
+#include "plan/limits.h"
+#include "plan/pass.h"
+
+enum { WF_MAX_DFT_AXES = 9, WF_MAX_RADICES = 8, WF_MAX_ROUNDS = 32 };
+
+typedef struct wf_radices {
+    int count;
+    int radix[WF_MAX_RADICES];
+} wf_radices;
+
+typedef struct wf_shape {
+    wf_radices radices[WF_MAX_DFT_AXES]; /* of each DFT axis, in order of first use */
+    int merged_points; /* butterflies on different axes share a phase up to this many points */
+    int lines, threads;
+    /* An extra phase that only copies, where the butterflies' own accesses would be scattered. */
+    bool staged[2];
+    /* The blocks that share the lines, and the round whose digit is dealt out among them. */
+    int cluster, cluster_round;
+} wf_shape;
+
+enum { WF_LOADING, WF_STORING };
+
+/* The axes of a view that lie end to end in memory, from the smallest stride up. */
+enum { WF_LINES_LINK = -1, WF_MAX_LINKS = 6 };
+typedef struct wf_side {
+    int element_bytes, arrays;
+    int64_t tile_points;
+    bool folded;
+    int alignment; /* in bytes: what the strides outside the links have in common */
+    int link_count;
+    struct {
+        int dft_axis; /* or WF_LINES_LINK */
+        int64_t extent;
+    } links[WF_MAX_LINKS];
+} wf_side;
+
+/* What the model needs to know of a pass. */
+typedef struct wf_profile {
+    int value_bytes; /* of a complex value in registers */
+    int64_t tile_points, tile_count;
+    wf_side sides[2];
+    int axis_count;
+    struct {
+        int axis; /* in the pass */
+        int64_t length;
+        bool real;
+    } axes[WF_MAX_DFT_AXES];
+    int dft_count;
+    struct {
+        int dft_axis;
+        int64_t repeats; /* such DFTs in a tile */
+    } dfts[2 * WF_MAX_DFT_AXES];
+    int64_t multiplied_points, twiddled_points;
+} wf_profile;
+
+/* One radix of one DFT, over the whole tile. */
+typedef struct wf_round {
+    int dft_axis, digit;
+    int radix, points; /* the complex values that a butterfly holds: fewer if it is real */
+    int phase;
+    bool twiddled;
+    int64_t length;      /* of the whole DFT */
+    int64_t butterflies; /* in a tile */
+} wf_round;
+
+typedef struct wf_rounds {
+    int count;
+    wf_round rounds[WF_MAX_ROUNDS];
+    int phase_count; /* copying phases aside */
+    struct {
+        int points;    /* complex values in a thread's registers */
+        int64_t items; /* such groups in a tile */
+        bool remote;   /* it holds the cluster's digit, so it reaches into the other blocks */
+    } phases[WF_MAX_ROUNDS];
+} wf_rounds;
+
+/* profile.c. The loop axes are joined into one line number, in this order, fastest first. */
+int wf_order_loop_axes(const wf_pass *pass, int axes[WF_MAX_AXES]);
+int64_t wf_stride_bytes(const wf_view *view, int axis);
+void wf_profile_pass(const wf_pass *pass, wf_profile *profile);
+bool wf_list_rounds(const wf_profile *profile, const wf_shape *shape, wf_rounds *rounds);
+
+/* model.c */
+
+/* Local memory that the hardware keeps for each resident block. */
+enum { WF_RESERVED_LOCAL_BYTES = 1024 };
+
+/* The bytes that lie end to end in a block's accesses to one side. With a round given, in one
+ * access by neighbouring threads, which hold that round's digit in registers. */
+int64_t wf_run_bytes(const wf_side *side, int lines, const wf_round *held);
+
+typedef struct wf_estimate {
+    double seconds; /* INFINITY if the shape does not fit */
+    int resident;   /* blocks on a processor at once */
+} wf_estimate;
+
+wf_estimate wf_estimate_shape(const wf_profile *profile, const wf_shape *shape,
+                              const wf_rounds *rounds, const wf_limits *limits);
+
+/* choose.c: lists up to `capacity` shapes, the most promising first, and returns their number. */
+typedef struct wf_candidate {
+    wf_shape shape;
+    wf_estimate estimate;
+} wf_candidate;
+
+int wf_choose_shapes(const wf_profile *profile, const wf_limits *limits, wf_candidate *best,
+                     int capacity);
+
+#endif
