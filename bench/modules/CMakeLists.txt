@@ -7,10 +7,11 @@ set(WEFFT_DUCC_FLAGS "-march=native" CACHE STRING "Compiler flags that select du
 add_custom_target(wefft_peer_modules)
 
 function(wefft_peer_module name)
-  add_library(${name} MODULE ${ARGN})
+  add_library(${name} MODULE ${ARGN} ${PROJECT_SOURCE_DIR}/cli/message.c)
   add_dependencies(wefft_peer_modules ${name})
-  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/bench)
-  target_link_libraries(${name} PRIVATE wefft_cli_common)
+  target_include_directories(${name} PRIVATE
+    ${PROJECT_SOURCE_DIR}/bench ${PROJECT_SOURCE_DIR}/cli ${PROJECT_SOURCE_DIR}/include)
+  target_link_libraries(${name} PRIVATE m)
   set_target_properties(${name} PROPERTIES
     PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin/peers)
 endfunction()
