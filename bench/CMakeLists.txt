@@ -8,3 +8,4 @@ target_include_directories(wefft_bench PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(wefft_bench PUBLIC wefft_cli_common PRIVATE m ${CMAKE_DL_LIBS})
 
 add_subdirectory(modules)
+add_subdirectory(tune)

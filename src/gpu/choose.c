@@ -10,10 +10,10 @@
 
 /* A block with fewer points wastes its launch. One with more is worth trying only for the sake of
  * longer runs in memory, up to the length from which they gain nothing. */
-enum { FEWEST_BLOCK_POINTS = 256, MOST_BLOCK_POINTS = 8192, LONG_RUN_BYTES = 256 };
+enum { FEWEST_BLOCK_POINTS = 256, MOST_BLOCK_POINTS = 8192, LONG_RUN_BYTES = 128 };
 
 /* Clusters cost barriers and a trip between processors, which only large blocks repay. */
-enum { LEAST_CLUSTER_SHARE_BYTES = 12 << 10 };
+enum { LEAST_CLUSTER_BYTES = 96 << 10, LEAST_CLUSTER_SHARE_BYTES = 24 << 10 };
 
 enum { MOST_RADIX_SETS = 32, MOST_TURNS = 4 };
 
@@ -116,7 +116,7 @@ static void try_lines(search *state) {
             return;
         bool is_last = shape->lines >= profile->tile_count || 2 * points > room ||
                        (points >= MOST_BLOCK_POINTS && has_long_runs(profile, shape->lines));
-        if (shape->cluster > 1 ? points * profile->value_bytes >= LEAST_CLUSTER_SHARE_BYTES
+        if (shape->cluster > 1 ? points * profile->value_bytes >= wf_max(LEAST_CLUSTER_SHARE_BYTES, LEAST_CLUSTER_BYTES / shape->cluster)
                                : is_last || points >= FEWEST_BLOCK_POINTS)
             try_threads(state);
         if (shape->lines >= profile->tile_count ||

@@ -117,5 +117,5 @@ wf_estimate wf_estimate_shape(const wf_profile *profile, const wf_shape *shape,
     double sum = 0;
     for (int i = 0; i < 4; i++)
         sum += demands[i] * demands[i] * demands[i] * demands[i];
-    return (wf_estimate){2.5e-6 + sqrt(sqrt(sum)) / 1.755e9, resident};
+    return (wf_estimate){2.5e-6 + sqrt(sqrt(sum)) / 1.755e9 * (shape->cluster > 1 ? 1.1 + 0.008 * shape->cluster : 1), resident};
 }

@@ -1,0 +1,223 @@
+/* Times many shapes of many passes on a CUDA device: the data to which src/gpu/model.c is fitted.
+ *
+ *     wefft_sample FILE SHAPES ROUTES PROBLEM...
+ *
+ * Each problem is planned ROUTES times, once with the model's prices and then with noisy ones.
+ * Each distinct pass is run in SHAPES shapes, the model's favourite and others at random. */
+#include "api/device.h"
+#include "api/validate.h"
+#include "backend.h"
+#include "gpu/generate.h"
+#include "parallel.h"
+#include "plan/planner.h"
+#include "problem_text.h"
+#include "record.h"
+#include "runtime/program.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_PASSES = 4096, MOST_CANDIDATES = 4096, ROUNDS = 3, COMPARED_SCALARS = 4096 };
+static const int64_t BUFFER_BYTES = INT64_C(5) << 30;
+
+typedef struct subject {
+    const char *word;
+    wf_pass_list list; /* of one pass, from the input to the output */
+    wf_limits limits;
+} subject;
+
+typedef struct trial {
+    const subject *of;
+    wf_candidate candidate;
+    wf_gpu_program *program;
+} trial;
+
+static bench_site site;
+static subject subjects[MOST_PASSES];
+static int subject_count;
+static uint64_t random_state = 1;
+
+static void require(bool condition, const char *cause) {
+    if (!condition) {
+        (void)fprintf(stderr, "wefft_sample: %s\n", cause);
+        exit(1);
+    }
+}
+
+static double random_fraction(void) {
+    random_state = random_state * 6364136223846793005U + 1442695040888963407U;
+    return ldexp((double)(random_state >> 11), -53);
+}
+
+static double noisy_cost(const wf_pass *pass, const wf_limits *limits) {
+    return wf_gpu_pass_cost(pass, limits) * (pass->step_count ? 1 + 0.7 * random_fraction() : 1);
+}
+
+static void add_subjects(const char *word, wf_pass_cost *cost) {
+    wefft_problem problem;
+    wf_request request;
+    wf_limits limits;
+    wf_pass_list list;
+    message error;
+    require(problem_parse(word, &problem, &error), error.text);
+    require(!wf_validate_problem(&problem, &request) &&
+                !wf_device_limits(site.device, wf_arithmetic(problem.precision), &limits) &&
+                !wf_plan_passes(&request.problem, &limits, cost, &list),
+            wefft_last_error());
+    for (int i = 0; i < list.pass_count && subject_count < MOST_PASSES; i++) {
+        wf_pass *pass = &list.passes[i];
+        pass->source.slot = WF_INPUT;
+        pass->destination.slot = WF_OUTPUT;
+        bool is_new = true;
+        for (int j = 0; j < subject_count; j++)
+            is_new &= !same_pass(subjects[j].list.passes, pass);
+        if (!is_new)
+            continue;
+        subject *added = &subjects[subject_count++];
+        *added = (subject){word, list, limits};
+        added->list.passes = pass;
+        added->list.pass_count = 1;
+    }
+}
+
+static int add_trials(const subject *of, int shapes, trial *trials) {
+    static wf_candidate candidates[MOST_CANDIDATES];
+    wf_profile profile;
+    wf_profile_pass(of->list.passes, &profile);
+    int count = wf_choose_shapes(&profile, &of->limits, candidates, MOST_CANDIDATES);
+    while (count > shapes &&
+           candidates[count - 1].estimate.seconds > 1.6 * candidates[0].estimate.seconds)
+        count--;
+    int added = 0;
+    for (; added < shapes && added < count; added++) {
+        int pick = added ? added + (int)(pow(random_fraction(), 3) * (count - added)) : 0;
+        trials[added] = (trial){.of = of, .candidate = candidates[pick]};
+        candidates[pick] = candidates[added];
+    }
+    return added;
+}
+
+static void build_trial(void *trials, int64_t number) {
+    trial *next = (trial *)trials + number;
+    const wf_pass_list *list = &next->of->list;
+    wf_gpu *gpu = site.device->gpu;
+    wf_launch_list launches = {.count = 1, .launches = calloc(1, sizeof(wf_launch))};
+    require(launches.launches, "out of memory");
+    wf_fit fit;
+    if (!wf_generate_launch(list, 0, &next->candidate, &next->of->limits, gpu->driver->dialect,
+                            launches.launches) &&
+        wf_gpu_program_create(gpu, &launches, list->precision, 1, &next->program, &fit))
+        (void)fprintf(stderr, "%s: %s\n", next->of->word, wefft_last_error());
+    wf_launch_list_free(&launches);
+}
+
+static double time_trial(const trial *next) {
+    const bench_backend *backend = site.backend;
+    wf_run run = {.data = {site.in, site.out}, .queue = site.queue};
+    int repeats = (int)ceil(2e-4 / next->candidate.estimate.seconds);
+    message error;
+    void *graph = NULL;
+    bool ok = backend->recorder->begin(&site, &error);
+    for (int i = 0; ok && i < repeats; i++)
+        require(!wf_gpu_program_run(next->program, &run), wefft_last_error());
+    ok = ok && backend->recorder->end(&site, &graph, &error);
+    for (int round = 0; ok && round <= ROUNDS; round++)
+        ok = backend->recorder->replay(&site, graph, &error) &&
+             backend->clock->mark(&site, round, &error);
+    ok = ok && backend->wait(&site, &error);
+    double best = INFINITY, seconds = 0;
+    for (int round = 0; ok && round < ROUNDS; round++) {
+        ok = backend->clock->seconds(round, &seconds, &error);
+        best = fmin(best, seconds / repeats);
+    }
+    require(ok, error.text);
+    backend->recorder->destroy(graph);
+    return best;
+}
+
+/* Every shape of a pass must give the first one's results. Half storage is not compared. */
+static bool agrees_with_first(const trial *next, bool is_first) {
+    static double first[COMPARED_SCALARS], now[COMPARED_SCALARS];
+    wefft_precision storage = next->of->list.passes->destination.storage;
+    require(!wefft_download(site.device, is_first ? first : now, site.out, sizeof now),
+            wefft_last_error());
+    double error = 0, size = 0;
+    for (int i = 0; !is_first && storage == wf_arithmetic(storage) && i < COMPARED_SCALARS; i++) {
+        double a = storage == WEFFT_F64 ? first[i] : ((float *)first)[i];
+        double b = storage == WEFFT_F64 ? now[i] : ((float *)now)[i];
+        error += (a - b) * (a - b);
+        size += a * a;
+    }
+    return !(error > 1e-10 * size);
+}
+
+/* These bits are modest numbers in each of the precisions. */
+static void fill_input(void) {
+    enum { WORDS = 1 << 20 };
+    static uint16_t block[WORDS];
+    for (int i = 0; i < WORDS; i++)
+        block[i] = (uint16_t)((0x3f80 + (int)(random_fraction() * 0x80)) | (random_fraction() < 0.5)
+                                                                               << 15);
+    message error;
+    require(!wefft_upload(site.device, site.in, block, sizeof block), wefft_last_error());
+    for (int64_t filled = sizeof block; filled < BUFFER_BYTES; filled *= 2) {
+        wefft_buffer rest = {site.in.handle, filled};
+        int64_t bytes = filled < BUFFER_BYTES - filled ? filled : BUFFER_BYTES - filled;
+        require(site.backend->copy(&site, rest, site.in, bytes, &error), error.text);
+    }
+}
+
+static void open_site(void) {
+    message error;
+    site.backend = &bench_cuda_backend;
+    require(!wefft_device_open("cuda", &site.device) &&
+                !wefft_alloc(site.device, BUFFER_BYTES, &site.in) &&
+                !wefft_alloc(site.device, BUFFER_BYTES, &site.out),
+            wefft_last_error());
+    require(site.backend->open(&site, &error), error.text);
+    fill_input();
+}
+
+static void run_trials(const trial *trials, int count, FILE *file) {
+    const subject *previous = NULL;
+    for (const trial *next = trials; next < trials + count; next++) {
+        if (!next->program)
+            continue;
+        static record sample;
+        sample = (record){.pass = *next->of->list.passes,
+                          .limits = next->of->limits,
+                          .shape = next->candidate.shape,
+                          .resident = next->candidate.estimate.resident,
+                          .seconds = time_trial(next)};
+        (void)snprintf(sample.problem, sizeof sample.problem, "%s", next->of->word);
+        if (agrees_with_first(next, next->of != previous))
+            require(write_record(file, &sample), "cannot write the samples");
+        else
+            (void)fprintf(stderr, "%s: two shapes DISAGREE\n", next->of->word);
+        previous = next->of;
+    }
+}
+
+int main(int argc, char **argv) {
+    require(argc > 4, "usage: wefft_sample FILE SHAPES ROUTES PROBLEM...");
+    int shapes = (int)strtol(argv[2], NULL, 10), routes = (int)strtol(argv[3], NULL, 10);
+    FILE *file = fopen(argv[1], "wb");
+    require(file && shapes > 0, "cannot open the file, or no shapes were asked for");
+    open_site();
+    for (int i = 4; i < argc; i++)
+        for (int route = 0; route < routes; route++)
+            add_subjects(argv[i], route ? noisy_cost : wf_gpu_pass_cost);
+
+    trial *trials = calloc((size_t)subject_count * (size_t)shapes + 1, sizeof *trials);
+    require(trials, "out of memory");
+    int count = 0;
+    for (int i = 0; i < subject_count; i++)
+        count += add_trials(&subjects[i], shapes, trials + count);
+    (void)fprintf(stderr, "%d passes, %d kernels\n", subject_count, count);
+    parallel_for(core_count(), count, build_trial, trials);
+    run_trials(trials, count, file);
+    free(trials);
+    return fclose(file) != 0;
+}
