@@ -1,5 +1,5 @@
 target_sources(wefft_objects PRIVATE
-  arena.c arrange.c chain.c isa.c phase.c pool.c program.c run.c stages.c)
+  arena.c arrange.c chain.c fetch.c isa.c phase.c pool.c program.c run.c stages.c)
 
 # The instruction sets: vector bytes, then compiler flags. "portable" needs only the compiler's
 # vector extensions. "wide" is the same with AVX-512's width, to test that width on any machine.
@@ -69,8 +69,12 @@ function(add_kernel_file file isa bits)
       "WF_TARGET=${isa}_f${bits};WF_SCALAR_BYTES=${scalar_bytes};WF_VECTOR_BYTES=${vector_bytes}")
 endfunction()
 
-# GCC would move each operation down to its use, undoing the printer's order.
-set(codelet_flags $<$<C_COMPILER_ID:GNU>:-fno-tree-ter> -g0)
+# Straight-line code gains nothing from GCC's -O2, which takes half as long again, except for the
+# fused multiply-adds that the second flag brings. The third keeps the printer's order.
+set(codelet_flags -g0)
+if(CMAKE_C_COMPILER_ID STREQUAL GNU)
+  list(APPEND codelet_flags -O1 -fexpensive-optimizations -fno-tree-ter)
+endif()
 
 foreach(isa IN LISTS WEFFT_CPU_ISAS)
   if(NOT DEFINED isa_${isa})

@@ -8,8 +8,8 @@
 #include <math.h>
 
 /* What a cell costs in a sweep, beyond the butterflies' own arithmetic. */
-static const double STAGE_COST = 2.8;     /* a load, a twiddle and a store */
-static const double SPILL_COST = 0.05;    /* times the radix: values that overflow the registers */
+static const double STAGE_COST = 2.5;  /* a load, a twiddle and a store */
+static const double SPILL_COST = 0.09; /* for each value of a butterfly beyond the registers' 8 */
 static const double POINTWISE_COST = 2.5; /* also a move of adjacent lanes */
 static const double TURN_COST = 3.5;      /* a move that transposes */
 static const double CHECK_COST = 5;       /* a move through a fold */
@@ -25,7 +25,7 @@ static double arithmetic_cost(int64_t length) {
     static const struct {
         int prime;
         double cost;
-    } primes[] = {{2, 0.7}, {3, 1.3}, {5, 2.2}, {7, 3.2}, {11, 5.5}, {13, 6.5}};
+    } primes[] = {{2, 0.75}, {3, 1.5}, {5, 2.6}, {7, 4.4}, {11, 7.5}, {13, 9}};
     double cost = 0;
     for (size_t i = 0; i < sizeof primes / sizeof *primes && length > 1; i++)
         for (; length % primes[i].prime == 0; length /= primes[i].prime)
@@ -40,7 +40,7 @@ static bool is_radix(int64_t radix, const wf_limits *limits) {
 
 static double stage_cost(int radix) {
     /* A small butterfly has too little arithmetic to hide its loop behind. */
-    return STAGE_COST + SPILL_COST * radix + 2.0 / radix;
+    return STAGE_COST + SPILL_COST * fmax(radix - 8, 0) + 0.5 / radix;
 }
 
 typedef struct radix_search {

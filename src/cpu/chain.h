@@ -17,7 +17,7 @@ typedef struct wf_workshop {
 } wf_workshop;
 
 typedef struct wf_chain {
-    const wf_sweep *sweeps;
+    wf_sweep *sweeps;
     int count;
 } wf_chain;
 

@@ -112,7 +112,7 @@ wefft_status wf_cpu_limits(wefft_precision precision, wf_limits *limits) {
     const wf_kernels *kernels;
     WF_TRY(wf_cpu_kernels(precision, &kernels));
     *limits =
-        (wf_limits){.tile_bytes = second_level_bytes,
+        (wf_limits){.tile_bytes = 4 * second_level_bytes,
                     .max_prime = WF_CPU_MAX_PRIME,
                     .max_radix = WF_CPU_MAX_RADIX,
                     .max_real_length = second_level_bytes /

@@ -130,6 +130,7 @@ static void print_codelet(wf_writer *out, const form *kind, int radix) {
     wf_line(out,
             "const wf_site *site = sweep->stage.sites, *end = site + sweep->stage.site_count;");
     wf_open(out, "for (; site != end; site++)");
+    wf_line(out, "prefetch(sweep, block, site);");
     wf_line(out, "const cursor at = move_to(origin, site);");
     if (kind->input == TURNED) {
         wf_line(out, "real2 turned[%d];", radix);

@@ -22,6 +22,7 @@ typedef struct wf_nest {
     int axis_count, loop_count;
     wf_loop loops[WF_MAX_AXES];
     int64_t unit_blocks;
+    ptrdiff_t ahead_step; /* by which WF_AHEAD moves after each block */
 } wf_nest;
 
 /* The work comes in units that share nothing: tiles, or blocks if there is only one phase. */

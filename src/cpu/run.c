@@ -50,8 +50,10 @@ static void find_block(const worker *self, const wf_nest *nest, int64_t number, 
     }
 }
 
-static void run_blocks(const worker *self, const wf_nest *nest, int64_t first, int64_t count) {
+static void run_blocks(const worker *self, const wf_nest *nest, int64_t first, int64_t count,
+                       char *ahead) {
     wf_block block;
+    block.places[WF_AHEAD] = ahead;
     int64_t counters[WF_MAX_AXES];
     find_block(self, nest, first, &block, counters);
     for (;;) {
@@ -61,6 +63,8 @@ static void run_blocks(const worker *self, const wf_nest *nest, int64_t first, i
             sweep->kernel(sweep, &block);
         if (--count == 0)
             return;
+        if (ahead)
+            block.places[WF_AHEAD] += nest->ahead_step;
         int level = 0;
         for (; counters[level] + 1 == nest->loops[level].count; level++) {
             move_block(&block, &nest->loops[level], -counters[level]);
@@ -71,14 +75,32 @@ static void run_blocks(const worker *self, const wf_nest *nest, int64_t first, i
     }
 }
 
+static char *tile_start(const worker *self, const wf_nest *nest, int64_t tile, wf_place side) {
+    wf_block block;
+    int64_t counters[WF_MAX_AXES];
+    find_block(self, nest, tile * nest->unit_blocks, &block, counters);
+    return block.places[side];
+}
+
+/* The first phase prefetches the tile's destination, and the last the next tile's source. */
+static void run_tile(const worker *self, const wf_cpu_pass *pass, int64_t tile) {
+    const wf_nest *first = pass->nests, *last = first + pass->nest_count - 1;
+    for (const wf_nest *nest = first; nest <= last; nest++) {
+        char *ahead = NULL;
+        if (nest->ahead_step)
+            ahead = nest == first ? tile_start(self, last, tile, WF_DESTINATION)
+                                  : tile_start(self, first, tile + 1, WF_SOURCE);
+        run_blocks(self, nest, tile * nest->unit_blocks, nest->unit_blocks, ahead);
+    }
+}
+
 static void run_units(const worker *self, const wf_cpu_pass *pass, int64_t first, int64_t end) {
     if (pass->nest_count == 1) {
-        run_blocks(self, pass->nests, first, end - first);
+        run_blocks(self, pass->nests, first, end - first, NULL);
         return;
     }
     for (int64_t tile = first; tile < end; tile++)
-        for (const wf_nest *nest = pass->nests; nest < pass->nests + pass->nest_count; nest++)
-            run_blocks(self, nest, tile * nest->unit_blocks, nest->unit_blocks);
+        run_tile(self, pass, tile);
 }
 
 typedef struct team {

@@ -181,7 +181,7 @@ static void append_stage(wf_builder *build, const stage_plan *plan, wf_holding t
                 (wf_site){.from = plan->backwards ? output : input,
                           .to = plan->backwards ? input : output,
                           .mirror = cell_offset(build, outputs, column, rows.mirror),
-                          .twiddles = rows.k * twiddle_bytes};
+                          .twiddles = (int32_t)(rows.k * twiddle_bytes)};
         }
     }
     if (plan->sign > 0 && !plan->halved)
@@ -316,7 +316,7 @@ void wf_append_turn(wf_builder *build, int64_t length, int sign) {
             sites[line * across * down + square] =
                 (wf_site){.from = cell_offset(build, &from, line * across + old_column, old_row),
                           .to = cell_offset(build, &to, line * down + new_column, new_row),
-                          .twiddles = square * square_bytes};
+                          .twiddles = (int32_t)(square * square_bytes)};
     }
     wf_root_source_free(&roots);
 }
@@ -351,7 +351,7 @@ bool wf_append_turned_dft(wf_builder *build, int64_t length, int sign, bool fold
             .to = start,
             .mirror = start - view_bytes(build->views[WF_DESTINATION], to.sheet.point_axis,
                                          2 * first.point + lanes - 1),
-            .twiddles = column % down * (radix - 1) * cell_bytes};
+            .twiddles = (int32_t)(column % down * (radix - 1) * cell_bytes)};
         for (int row = 1; row < radix && first.line == 0; row++)
             write_turn_twiddles(build, &roots, row, first.point, sign, stage->gain,
                                 table + sites[column].twiddles + (row - 1) * cell_bytes);

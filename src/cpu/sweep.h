@@ -4,11 +4,12 @@
 
 #include "plan/pass.h"
 
-enum { WF_CPU_MAX_PRIME = 13, WF_CPU_MAX_RADIX = 32 };
+enum { WF_CPU_MAX_PRIME = 13, WF_CPU_MAX_RADIX = 20 };
 
-/* Each radix costs build time and code size. The three above 16 save a stage at common lengths. */
+/* Each radix costs build time and code size. Larger ones spill so much that two stages beat them.
+ */
 static inline bool wf_has_codelets(int64_t radix) {
-    return (radix >= 2 && radix <= 16) || radix == 20 || radix == 25 || radix == 32;
+    return (radix >= 2 && radix <= 16) || radix == 20;
 }
 
 /* Where a sweep reads or writes: the phase's two views, and the worker's two buffers. */
@@ -17,6 +18,7 @@ typedef enum wf_place {
     WF_DESTINATION,
     WF_BUFFER_A,
     WF_BUFFER_B,
+    WF_AHEAD, /* the memory that a phase prefetches for another */
     WF_PLACE_COUNT
 } wf_place;
 
@@ -51,11 +53,15 @@ typedef struct wf_sheet {
 typedef struct wf_site {
     ptrdiff_t from, to;
     ptrdiff_t mirror; /* on the folded side, where mirrored value `radix` would lie */
-    ptrdiff_t twiddles;
+    ptrdiff_t fetch;  /* the first of the pieces to prefetch meanwhile */
+    int32_t twiddles, fetch_count;
 } wf_site;
 
+/* Longer pieces take fewer instructions, and waste more where runs are short. */
+enum { WF_FETCH_BYTES = 256 };
+
 typedef struct wf_stage {
-    const wf_site *sites;
+    wf_site *sites;
     int64_t site_count;
     ptrdiff_t from_stride, to_stride; /* between a butterfly's values */
     /* Added for output 0 alone. With a negative to_stride it reverses the other outputs, which
@@ -63,6 +69,8 @@ typedef struct wf_stage {
     ptrdiff_t first_shift;
     const char *twiddles;
     double gain; /* input 0's twiddle, in the codelets that twiddle and then store to memory */
+    wf_place fetch_place;
+    ptrdiff_t fetch_stride; /* between the pieces of one site */
 } wf_stage;
 
 /* Root number e of an order is fine[e % 2^fine_bits] times coarse[e / 2^fine_bits]. */

@@ -36,6 +36,18 @@ WF_INLINE cursor move_to(cursor at, const wf_site *site) {
     return at;
 }
 
+WF_INLINE void prefetch(const wf_sweep *sweep, const wf_block *block, const wf_site *site) {
+    if (site->fetch_count == 0)
+        return;
+    /* A line's last byte: if a run starts inside a line, the run before it has brought that in. */
+    const char *piece = block->places[sweep->stage.fetch_place] + site->fetch + 63;
+    for (int i = site->fetch_count; i > 0; i--, piece += sweep->stage.fetch_stride) {
+#pragma GCC unroll 4
+        for (int line = 0; line < WF_FETCH_BYTES; line += 64)
+            __builtin_prefetch(piece + line, 0, 2);
+    }
+}
+
 WF_INLINE const char *input(const cursor *at, ptrdiff_t i) {
     return at->from + i * at->from_stride;
 }
