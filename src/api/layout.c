@@ -43,7 +43,6 @@ static int64_t floor_divide(int64_t a, int64_t positive) {
 
 /* Two elements coincide if some index differences, not all zero, times the strides sum to zero.
  * `sum` is that of the axes above `axis`, and `moved` says whether any of theirs is non-zero. */
-/* NOLINTNEXTLINE(misc-no-recursion): one level per axis */
 static wf_overlap cancel(search *state, int axis, int64_t sum, bool moved) {
     if (moved && sum == 0)
         return WF_OVERLAPPING;

@@ -14,7 +14,7 @@ enum { MAX_DIGITS = 18 };
 #define FIELDS(X)                                                                                  \
     X(tile_bytes, int64_t, 256)                                                                    \
     X(max_prime, int, 5)                                                                           \
-    X(max_radix, int, 2)                                                                           \
+    X(max_radix, int, 4)                                                                           \
     X(max_real_length, int64_t, 0)                                                                 \
     X(fp64, bool, 0)                                                                               \
     X(threads, int, 1)                                                                             \

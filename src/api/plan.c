@@ -25,10 +25,12 @@ static wefft_status try_for_gpu(wefft_plan *plan, const wf_limits *limits, wf_fi
     wf_pass_list *passes = &plan->passes;
     wf_launch_list launches = {0};
     WF_TRY(wf_plan_passes(&plan->request.problem, limits, wf_gpu_pass_cost, passes));
-    WF_TRY(wf_gpu_generate(passes, limits, gpu->driver->dialect, &launches));
-    lay_out_workspace(plan, launches.scratch_bytes);
-    wefft_status status =
-        wf_gpu_program_create(gpu, &launches, passes->precision, passes->scale, &plan->gpu, fit);
+    wefft_status status = wf_gpu_generate(passes, limits, gpu->driver->dialect, &launches);
+    if (status == WEFFT_OK) {
+        lay_out_workspace(plan, launches.scratch_bytes);
+        status = wf_gpu_program_create(gpu, &launches, passes->precision, passes->scale, &plan->gpu,
+                                       fit);
+    }
     wf_launch_list_free(&launches);
     return status;
 }

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <wefft/wefft.h>
 
-/* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): NVIDIA's tag */
+/* NOLINTNEXTLINE(bugprone-reserved-identifier): NVIDIA's tag */
 typedef struct _nvrtcProgram *wf_nvrtc_program;
 
 #define WF_NVRTC_CONSTANTS(X) X(NVRTC_SUCCESS, 0) X(NVRTC_ERROR_OUT_OF_MEMORY, 1)

@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+/* NOLINTBEGIN(bugprone-reserved-identifier) */
 typedef struct _cl_platform_id *wf_cl_platform;
 typedef struct _cl_device_id *wf_cl_device;
 typedef struct _cl_context *wf_cl_context;
@@ -15,7 +15,7 @@ typedef struct _cl_mem *wf_cl_memory;
 typedef struct _cl_program *wf_cl_program;
 typedef struct _cl_kernel *wf_cl_kernel;
 typedef struct _cl_event *wf_cl_event;
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+/* NOLINTEND(bugprone-reserved-identifier) */
 
 #define WF_CL_DEVICE_TYPE_ALL UINT32_MAX
 
