@@ -1,2 +1,14 @@
 target_sources(wefft_objects PRIVATE kernel_cache.c program.c)
 add_subdirectory(../gpu/drivers drivers)
+
+# The CUDA test needs no cmocka, which a GPU host may lack, so it can be built without WEFFT_TESTS.
+set(api_tests ${PROJECT_SOURCE_DIR}/tests/api)
+add_library(wefft_test_samples STATIC EXCLUDE_FROM_ALL
+  ${api_tests}/sample.c ${PROJECT_SOURCE_DIR}/cli/verify/reference.c)
+target_include_directories(wefft_test_samples PUBLIC
+  ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/tests PRIVATE ${PROJECT_SOURCE_DIR}/cli)
+target_link_libraries(wefft_test_samples PUBLIC wefft_static m Threads::Threads)
+add_executable(test_cuda_runtime EXCLUDE_FROM_ALL ${api_tests}/test_cuda_runtime.c)
+target_link_libraries(test_cuda_runtime PRIVATE wefft_test_samples)
+set_target_properties(test_cuda_runtime PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/api)

@@ -1,0 +1,404 @@
+/* wefft inside a CUDA program: contexts, streams, graphs and lifetimes. It needs a GPU but no
+ * cmocka. The first failure ends it, and a test's name as the argument runs only that test. */
+#include "api/cuda_client.h"
+#include "api/device.h"
+#include "api/sample.h"
+#include "gpu/drivers/library.h"
+#include "runtime/program.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#define CUDA(call) REQUIRE(cuda.call == WF_CUDA_SUCCESS)
+
+/* Makes the prime take several passes and a workspace on any card. */
+static const char SMALL_TILES[] = "tile_bytes=32768,cluster=1";
+
+enum { GATE_PATIENCE_MILLISECONDS = 2000 };
+
+static cuda_client cuda;
+static wefft_device *device;
+static int ordinal;
+static wf_cu_context primary;
+static wf_cu_stream streams[2];
+static sample one_pass, long_line, prime;
+
+static void sleep_milliseconds(long count) {
+    nanosleep(&(struct timespec){.tv_nsec = count * 1000000}, NULL);
+}
+
+static wf_cu_context current_context(void) {
+    wf_cu_context context = NULL;
+    CUDA(current_context(&context));
+    return context;
+}
+
+static void pop_context(void) {
+    wf_cu_context popped = NULL;
+    CUDA(pop_context(&popped));
+}
+
+/* The new context is not left current. */
+static wf_cu_context create_context(void) {
+    wf_cu_context context = NULL;
+    CUDA(create_context(&context, 0, ordinal));
+    pop_context();
+    return context;
+}
+
+static wefft_plan *plan_prime(wefft_device *on) {
+    wefft_plan *plan = plan_with_limits(on, &prime.problem, SMALL_TILES);
+    REQUIRE(wefft_plan_passes(plan) > 1 && wefft_plan_workspace_bytes(plan) > 0);
+    return plan;
+}
+
+static void transform_once(wefft_device *on) {
+    wefft_plan *plan = plan_prime(on);
+    trial run = trial_create(on, &prime, 1, sizeof(float));
+    REQUIRE_OK(wefft_execute(plan, &run.args));
+    REQUIRE(trial_is_right(&run));
+    trial_destroy(&run);
+    wefft_plan_destroy(plan);
+}
+
+/* ---- Launch shapes ---- */
+
+/* Adds to the second scratch slot, for each block, its cluster's size times the scale, `count` and
+ * the table's entry, after passing the sum through the last word of shared memory. */
+static char ADDING_SOURCE[] =
+    "extern \"C\" __global__ void add(char *in, long long in_at, char *out, long long out_at,\n"
+    "        char *a, long long a_at, char *b, long long b_at, char *in_imag,\n"
+    "        long long in_imag_at, char *out_imag, long long out_imag_at, const int *table,\n"
+    "        long long count, double scale) {\n"
+    "    extern __shared__ volatile int words[];\n"
+    "    unsigned bytes, cluster = 1;\n"
+    "    asm(\"mov.u32 %0, %%dynamic_smem_size;\" : \"=r\"(bytes));\n"
+    "#if __CUDA_ARCH__ >= 900\n"
+    "    asm(\"mov.u32 %0, %%cluster_nctarank;\" : \"=r\"(cluster));\n"
+    "#endif\n"
+    "    words[bytes / 4 - 1] = (int)(cluster * scale) + (int)count + table[1];\n"
+    "    atomicAdd((int *)(b + b_at), words[bytes / 4 - 1]);\n"
+    "}\n";
+
+static wf_gpu_program *create_adding_program(wf_launch *launch) {
+    wf_gpu_program *program = NULL;
+    wf_fit fit = WF_FITS;
+    wf_launch_list list = {.count = 1, .launches = launch};
+    while (wf_gpu_program_create(device->gpu, &list, WEFFT_F64, 1000, &program, &fit) != WEFFT_OK) {
+        REQUIRE(fit == WF_CLUSTER_TOO_LARGE);
+        launch->cluster /= 2;
+    }
+    return program;
+}
+
+static void largest_tile_and_cluster(void) {
+    const wf_limits *limits = &device->gpu->limits;
+    int table[] = {0, 100};
+    wf_launch launch = {.name = "add",
+                        .source = ADDING_SOURCE,
+                        .blocks = 32,
+                        .threads = 1,
+                        .cluster = limits->cluster,
+                        .local_bytes = (int)limits->tile_bytes,
+                        .count = 7,
+                        .tables = table,
+                        .table_bytes = sizeof table,
+                        .cleared_bytes = sizeof(int)};
+    wf_gpu_program *program = create_adding_program(&launch);
+    printf("clusters of %d with %d bytes a block; ", launch.cluster, launch.local_bytes);
+
+    int words[] = {-1, -1, -1, -1, -1, -1};
+    wefft_buffer scratch;
+    REQUIRE_OK(wefft_alloc(device, sizeof words, &scratch));
+    REQUIRE_OK(wefft_upload(device, scratch, words, sizeof words));
+    REQUIRE_OK(wf_gpu_program_run(program, &(wf_run){.data[WF_SCRATCH_B] = {scratch.handle, 16}}));
+    REQUIRE_OK(wefft_download(device, words, scratch, sizeof words));
+    REQUIRE(words[3] == -1 && words[5] == -1);
+    REQUIRE(words[4] == 32 * (1000 * launch.cluster + 7 + 100));
+    wefft_free(device, scratch);
+    wf_gpu_program_destroy(program);
+}
+
+/* ---- Contexts ---- */
+
+static void no_context_is_left_current(void) {
+    wefft_device *adopted = NULL;
+    REQUIRE(wefft_device_adopt_cuda(NULL, &adopted) == WEFFT_ERROR_INVALID);
+    transform_once(device);
+    REQUIRE(current_context() == NULL);
+}
+
+static void the_current_context_is_adopted(void) {
+    wefft_device *adopted = NULL;
+    CUDA(push_context(primary));
+    REQUIRE_OK(wefft_device_adopt_cuda(NULL, &adopted));
+    REQUIRE(strcmp(wefft_device_name(adopted), wefft_device_name(device)) == 0);
+    REQUIRE(adopted->gpu->kernels == device->gpu->kernels);
+    transform_once(adopted);
+    wefft_device_close(adopted);
+    REQUIRE(current_context() == primary);
+    pop_context();
+}
+
+static void two_contexts_on_one_gpu(void) {
+    wf_cu_context second = create_context();
+    wefft_device *adopted = NULL;
+    REQUIRE_OK(wefft_device_adopt_cuda(second, &adopted));
+    REQUIRE(adopted->gpu->kernels != device->gpu->kernels);
+    CUDA(push_context(primary));
+    transform_once(adopted);
+    REQUIRE(current_context() == primary);
+    CUDA(push_context(second));
+    transform_once(device);
+    wefft_device_close(adopted);
+    REQUIRE(current_context() == second);
+    pop_context();
+    pop_context();
+    CUDA(destroy_context(second));
+}
+
+/* ---- Streams ---- */
+
+typedef struct gate {
+    atomic_bool open, timed_out;
+} gate;
+
+static void wait_at_gate(void *argument) {
+    gate *barrier = argument;
+    for (int waited = 0; !barrier->open && waited < GATE_PATIENCE_MILLISECONDS; waited++)
+        sleep_milliseconds(1);
+    barrier->timed_out = !barrier->open;
+}
+
+static void delay_stream(void *unused) {
+    (void)unused;
+    sleep_milliseconds(100);
+}
+
+static trial trial_on(wf_cu_stream stream, const sample *data, int variant) {
+    trial run = trial_create(device, data, variant, 0);
+    run.args.queue = stream;
+    return run;
+}
+
+static void finish(trial *run) {
+    REQUIRE_OK(wefft_wait(device, run->args.queue));
+    REQUIRE(trial_is_right(run));
+    trial_destroy(run);
+}
+
+/* The first stream is held at a gate. The second must wait too, while the host does not. */
+static void two_streams_take_turns(void) {
+    wefft_plan *plan = plan_prime(device);
+    trial runs[] = {trial_on(streams[0], &prime, 1), trial_on(streams[1], &prime, 2)};
+    transform_once(device); /* a kernel's first launch may wait for the device */
+    gate barrier = {false, false};
+    CUDA(push_context(primary));
+    CUDA(call_host(streams[0], wait_at_gate, &barrier));
+    REQUIRE_OK(wefft_execute(plan, &runs[0].args));
+    REQUIRE_OK(wefft_execute(plan, &runs[1].args));
+    sleep_milliseconds(50);
+    REQUIRE(cuda.query(streams[1]) == WF_CUDA_ERROR_NOT_READY);
+    barrier.open = true;
+    pop_context();
+    finish(&runs[0]);
+    finish(&runs[1]);
+    REQUIRE(!barrier.timed_out);
+    wefft_plan_destroy(plan);
+}
+
+static void two_streams_with_workspaces(void) {
+    wefft_plan *plan = plan_prime(device);
+    trial runs[] = {trial_on(streams[0], &prime, 1), trial_on(streams[1], &prime, 2)};
+    trial_add_workspace(&runs[0], plan, 0);
+    trial_add_workspace(&runs[1], plan, sizeof(float));
+    for (int i = 0; i < 100; i++)
+        REQUIRE_OK(wefft_execute(plan, &runs[i % 2].args));
+    finish(&runs[0]);
+    finish(&runs[1]);
+    wefft_plan_destroy(plan);
+}
+
+/* ---- Graphs ---- */
+
+static void begin_capture(void) {
+    CUDA(push_context(primary));
+    CUDA(begin_capture(streams[0], WF_CU_STREAM_CAPTURE_MODE_GLOBAL));
+}
+
+static void end_capture_and_replay(trial *run) {
+    cu_graph graph = NULL;
+    cu_executable executable = NULL;
+    CUDA(end_capture(streams[0], &graph));
+    CUDA(instantiate(&executable, graph, 0));
+    REQUIRE_OK(wefft_wait(device, streams[0]));
+    REQUIRE(trial_is_untouched(run));
+    for (int replay = 0; replay < 2; replay++) {
+        run->variant++;
+        trial_load(run);
+        CUDA(replay(executable, streams[replay]));
+        REQUIRE_OK(wefft_wait(device, streams[replay]));
+        REQUIRE(trial_is_right(run));
+    }
+    CUDA(destroy_executable(executable));
+    CUDA(destroy_graph(graph));
+    pop_context();
+}
+
+/* Plain runs come before and after, since a capture must neither wait for them nor hinder them. */
+static void capture_and_replay(const wefft_plan *plan, const sample *data, bool with_workspace) {
+    trial run = trial_on(streams[0], data, 0);
+    trial plain = trial_on(streams[1], data, 5);
+    if (with_workspace)
+        trial_add_workspace(&run, plan, 0);
+    REQUIRE_OK(wefft_execute(plan, &plain.args));
+    REQUIRE_OK(wefft_wait(device, streams[1]));
+    begin_capture();
+    REQUIRE_OK(wefft_execute(plan, &run.args));
+    end_capture_and_replay(&run);
+    trial_load(&plain);
+    REQUIRE_OK(wefft_execute(plan, &plain.args));
+    finish(&plain);
+    trial_destroy(&run);
+}
+
+static void graphs_of_each_algorithm(void) {
+    const sample *samples[] = {&one_pass, &long_line, &prime};
+    for (int i = 0; i < 3; i++) {
+        wefft_plan *plan = plan_with_limits(device, &samples[i]->problem, SMALL_TILES);
+        REQUIRE((wefft_plan_passes(plan) == 1) == (samples[i] == &one_pass));
+        capture_and_replay(plan, samples[i], false);
+        capture_and_replay(plan, samples[i], true);
+        wefft_plan_destroy(plan);
+    }
+}
+
+static void planning_does_not_ruin_a_capture(void) {
+    trial run = trial_on(streams[0], &prime, 0);
+    begin_capture();
+    wefft_plan *plan = plan_prime(device);
+    wefft_plan_destroy(plan_with_limits(device, &one_pass.problem, "threads=32"));
+    REQUIRE_OK(wefft_execute(plan, &run.args));
+    end_capture_and_replay(&run);
+    trial_destroy(&run);
+    wefft_plan_destroy(plan);
+}
+
+/* ---- Lifetimes ---- */
+
+static void start_late(const wefft_plan *plan, const trial *run) {
+    CUDA(push_context(primary));
+    CUDA(call_host(run->args.queue, delay_stream, NULL));
+    pop_context();
+    REQUIRE_OK(wefft_execute(plan, &run->args));
+}
+
+/* Another plan's tables then take the place of those that were freed. */
+static void destroy_in_flight(void) {
+    trial run = trial_on(streams[0], &prime, 3);
+    wefft_plan *plan = plan_prime(device);
+    start_late(plan, &run);
+    wefft_plan_destroy(plan);
+    plan = plan_with_limits(device, &long_line.problem, SMALL_TILES);
+    finish(&run);
+    wefft_plan_destroy(plan);
+}
+
+/* Closing the only device unloads the kernels. This plan has no memory to free first. */
+static void close_in_flight(void) {
+    sample tiny = sample_create(4, 64, 0);
+    wefft_plan *plan = plan_with_limits(device, &tiny.problem, NULL);
+    trial run = trial_on(streams[0], &tiny, 3);
+    start_late(plan, &run);
+    wefft_plan_destroy(plan);
+    wefft_device_close(device);
+    REQUIRE_OK(wefft_device_open("cuda", &device));
+    run.device = device;
+    finish(&run);
+    sample_destroy(&tiny);
+}
+
+static void out_of_device_memory(void) {
+    wefft_buffer buffer;
+    REQUIRE(wefft_alloc(device, INT64_C(1) << 42, &buffer) == WEFFT_ERROR_OUT_OF_MEMORY);
+    wefft_problem huge = prime.problem;
+    huge.shape[0] = INT64_C(1) << 22;
+    wefft_plan *plan = NULL;
+    setenv("WEFFT_LIMITS", SMALL_TILES, 1);
+    REQUIRE(wefft_plan_create(device, &huge, &plan) == WEFFT_ERROR_OUT_OF_MEMORY);
+    REQUIRE(plan == NULL && strstr(wefft_last_error(), "workspace"));
+    transform_once(device);
+}
+
+static wefft_plan *destroyed_at_exit, *never_destroyed;
+
+/* Registered before CUDA starts, so it runs after CUDA's own exit handlers. */
+static void clean_up_late(void) {
+    wefft_plan_destroy(destroyed_at_exit);
+}
+
+/* The exit status is the check. */
+static void exit_with_live_plans(void) {
+    destroyed_at_exit = plan_prime(device);
+    never_destroyed = plan_prime(device);
+    trial run = trial_on(streams[0], &prime, 0);
+    REQUIRE_OK(wefft_execute(never_destroyed, &run.args));
+}
+
+static void set_up(void) {
+#define SYMBOL(member, function, suffix, optional, ...)                                            \
+    {#function suffix, offsetof(cuda_client, member), optional},
+    static const wf_symbol SYMBOLS[] = {WF_CUDA_FUNCTIONS(SYMBOL) CLIENT_FUNCTIONS(SYMBOL)
+                                            CLIENT_OLDER_FUNCTIONS(SYMBOL)};
+    REQUIRE(atexit(clean_up_late) == 0);
+    device = open_or_skip("cuda");
+    REQUIRE_OK(wf_bind_symbols(wf_open_library("libcuda.so.1"), "CUDA", SYMBOLS,
+                               sizeof SYMBOLS / sizeof *SYMBOLS, &cuda));
+    CUDA(device(&ordinal, 0));
+    CUDA(retain_primary(&primary, ordinal));
+    CUDA(push_context(primary));
+    CUDA(create_stream(&streams[0], WF_CU_STREAM_NON_BLOCKING));
+    CUDA(create_stream(&streams[1], WF_CU_STREAM_NON_BLOCKING));
+    pop_context();
+    one_pass = sample_create(256, 64, 0);
+    long_line = sample_create(65536, 2, WEFFT_IN_PLACE);
+    prime = sample_create(20011, 4, 0);
+}
+
+#define TEST(name)                                                                                 \
+    { #name, name }
+
+int main(int argc, char **argv) {
+    static const struct {
+        const char *name;
+        void (*run)(void);
+    } TESTS[] = {
+        TEST(largest_tile_and_cluster),
+        TEST(no_context_is_left_current),
+        TEST(the_current_context_is_adopted),
+        TEST(two_contexts_on_one_gpu),
+        TEST(two_streams_take_turns),
+        TEST(two_streams_with_workspaces),
+        TEST(graphs_of_each_algorithm),
+        TEST(destroy_in_flight),
+        TEST(out_of_device_memory),
+        TEST(planning_does_not_ruin_a_capture),
+        TEST(close_in_flight),
+        TEST(exit_with_live_plans),
+    };
+    set_up();
+    int passed = 0;
+    for (size_t i = 0; i < sizeof TESTS / sizeof *TESTS; i++) {
+        if (argc > 1 && strcmp(argv[1], TESTS[i].name) != 0)
+            continue;
+        printf("%s: ", TESTS[i].name);
+        fflush(stdout);
+        TESTS[i].run();
+        printf("ok\n");
+        passed++;
+    }
+    REQUIRE(passed > 0);
+    return 0;
+}
