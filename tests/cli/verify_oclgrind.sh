@@ -11,8 +11,10 @@ shift
 work=$(mktemp -d) || exit 1
 trap 'rm -rf "$work"' EXIT
 
-oclgrind --data-races --uniform-writes --check-api --max-errors 10 --num-threads 1 \
-    --log "$work/log" "$wefft" verify --device opencl --quick --jobs 1 "$@" > "$work/output"
+# Without optimisation, since the simulator lacks some of the operations that its optimiser makes.
+oclgrind --build-options -cl-opt-disable --data-races --uniform-writes --check-api \
+    --max-errors 10 --num-threads 1 --log "$work/log" \
+    "$wefft" verify --device opencl --quick --jobs 1 "$@" > "$work/output"
 status=$?
-cat "$work/output" "$work/log"
+cat "$work/output" "$work/log" || exit 1
 [ "$status" -eq 0 ] && [ ! -s "$work/log" ] && grep -q '^device .*Oclgrind' "$work/output"
