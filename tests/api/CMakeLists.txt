@@ -14,6 +14,10 @@ foreach(name test_execution test_known_values)
   set_tests_properties(${name}_opencl PROPERTIES SKIP_RETURN_CODE 77)
 endforeach()
 
+# It asks for more memory than exists, at which sanitizers otherwise abort.
+set_tests_properties(test_execution PROPERTIES ENVIRONMENT
+  "ASAN_OPTIONS=allocator_may_return_null=1;TSAN_OPTIONS=allocator_may_return_null=1")
+
 api_test(test_host_memory)
 foreach(function malloc calloc realloc strdup posix_memalign aligned_alloc free)
   target_link_options(test_host_memory PRIVATE LINKER:--wrap=${function})
