@@ -104,6 +104,17 @@ static wefft_status build(const wf_opencl *cl, const wf_launch *launch, opencl_k
     return wf_opencl_check(result, "get a kernel's group size");
 }
 
+static wefft_status build_safely(const wf_opencl *cl, const wf_launch *launch,
+                                 opencl_kernel *loaded) {
+    static pthread_mutex_t compiler = PTHREAD_MUTEX_INITIALIZER;
+    if (!cl->builds_one_at_a_time)
+        return build(cl, launch, loaded);
+    pthread_mutex_lock(&compiler);
+    wefft_status status = build(cl, launch, loaded);
+    pthread_mutex_unlock(&compiler);
+    return status;
+}
+
 static void unload(wf_gpu *gpu, wf_kernel *kernel) {
     const wf_opencl *cl = opencl_of(gpu);
     opencl_kernel *loaded = (opencl_kernel *)kernel;
@@ -122,7 +133,7 @@ static wefft_status load(wf_gpu *gpu, const wf_launch *launch, wf_kernel **kerne
         return WF_OUT_OF_HOST_MEMORY();
     }
     loaded->kernel.bytes = PROGRAM_BYTES;
-    wefft_status status = build(opencl_of(gpu), launch, loaded);
+    wefft_status status = build_safely(opencl_of(gpu), launch, loaded);
     if (status == WEFFT_OK)
         *kernel = &loaded->kernel;
     else

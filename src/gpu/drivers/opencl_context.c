@@ -84,9 +84,14 @@ typedef struct device_list {
 } device_list;
 
 /* Simulators claim to be of every type at once. */
-static bool is_gpu(const wf_opencl *cl, wf_cl_device device) {
+static bool is_simulator(const wf_opencl *cl, wf_cl_device device) {
     int64_t type = query_long(cl, device, WF_CL_DEVICE_TYPE);
-    return (type & WF_CL_DEVICE_TYPE_GPU) && !(type & WF_CL_DEVICE_TYPE_CPU);
+    return (type & WF_CL_DEVICE_TYPE_GPU) && (type & WF_CL_DEVICE_TYPE_CPU);
+}
+
+static bool is_gpu(const wf_opencl *cl, wf_cl_device device) {
+    return (query_long(cl, device, WF_CL_DEVICE_TYPE) & WF_CL_DEVICE_TYPE_GPU) &&
+           !is_simulator(cl, device);
 }
 
 static void append_devices(const wf_opencl *cl, bool gpus, device_list *list) {
@@ -206,6 +211,7 @@ static wefft_status attach_device(wf_opencl *cl, wf_cl_device device, const devi
     cl->gpu.max_blocks = INT32_MAX;
     cl->gpu.identity[0] = (uintptr_t)cl->context;
     cl->gpu.identity[1] = (uintptr_t)device;
+    cl->builds_one_at_a_time = is_simulator(cl, device);
     read_limits(cl);
     write_names(cl, list);
     return WEFFT_OK;

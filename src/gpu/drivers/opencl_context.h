@@ -13,6 +13,7 @@ typedef struct wf_opencl {
     wf_cl_queue queue;
     /* NVIDIA reports 256 threads for every kernel, yet fits each to the size that it requires. */
     bool understates_group_size;
+    bool builds_one_at_a_time; /* Oclgrind's compiler is not thread-safe */
 } wf_opencl;
 
 /* As in wf_driver. */
