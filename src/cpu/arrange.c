@@ -224,8 +224,7 @@ static double inside_cost(const model *m, int64_t height, int64_t width, double 
                           double width_cost, bool one_stage) {
     const wf_phase *phase = m->phase;
     int64_t turned_lanes = phase->kind == WF_COMPLEX_PHASE ? height : height / 2 + 1;
-    bool fused = one_stage && phase->kind != WF_TO_REAL_PHASE && phase->dft_count == 1 &&
-                 turned_lanes >= m->lanes;
+    bool fused = one_stage && phase->dft_count == 1 && turned_lanes >= m->lanes;
     double turn = fused ? TURN_COST / 2 : TURN_COST + 1;
     if (!fused && phase->kind != WF_COMPLEX_PHASE)
         turn += CHECK_COST + POINTWISE_COST;

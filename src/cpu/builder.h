@@ -16,6 +16,7 @@ typedef struct wf_builder {
     wf_workshop *shop;
     const wf_view *views[2]; /* the source and the destination, in the arena */
     int64_t lines;
+    bool may_be_in_place;
     wf_holding now;
     double gain; /* the part of the pass's scale that is still to be applied */
     wf_sweep *sweeps;
@@ -47,5 +48,8 @@ void wf_append_turn(wf_builder *build, int64_t length, int sign);
 /* Does the turn, the DFT after it and the store in one stage, folding the upper half of the result
  * if the rows are half a spectrum. False, having done nothing, if no codelet can. */
 bool wf_append_turned_dft(wf_builder *build, int64_t length, int sign, bool folds);
+
+/* Undoes the folded form of that: the load, the backward DFT over the rows, and the turn. */
+bool wf_append_unfolded_dft(wf_builder *build, int64_t length);
 
 #endif

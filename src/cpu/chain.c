@@ -172,14 +172,17 @@ static void append_from_real(wf_builder *build, const wf_step *step, bool last) 
 }
 
 static void append_to_real(wf_builder *build, const wf_step *step) {
-    int64_t height = is_inside(build) ? build->now.sheet.row_points : step->length;
-    if (is_inside(build))
-        fold_view(build, WF_SOURCE, step->length);
-    append_mirror(build, step->length);
-    append_scale(build, step->sign < 0);
-    if (is_inside(build)) {
-        wf_append_dft(build, +1, false);
-        wf_append_turn(build, step->length, +1);
+    bool inside = is_inside(build);
+    int64_t height = inside ? build->now.sheet.row_points : step->length;
+    if (!inside || step->sign < 0 || !wf_append_unfolded_dft(build, step->length)) {
+        if (inside)
+            fold_view(build, WF_SOURCE, step->length);
+        append_mirror(build, step->length);
+        append_scale(build, step->sign < 0);
+        if (inside) {
+            wf_append_dft(build, +1, false);
+            wf_append_turn(build, step->length, +1);
+        }
     }
     wf_append_dft_to_real(build, height, true);
 }
@@ -230,6 +233,9 @@ wf_chain wf_build_chain(wf_workshop *shop, const wf_phase *phase, int axis_count
         .views = {wf_arena_copy(shop->arena, &phase->source, sizeof(wf_view)),
                   wf_arena_copy(shop->arena, &phase->destination, sizeof(wf_view))},
         .lines = lines,
+        .may_be_in_place =
+            phase->source_memory == phase->destination_memory ||
+            (phase->source_memory < WF_SCRATCH_A && phase->destination_memory < WF_SCRATCH_A),
         .now.sheet = {.axis_count = axis_count,
                       .point_axis = phase->axis,
                       .line_axis = arrangement->line_axis,

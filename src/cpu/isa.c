@@ -115,7 +115,7 @@ wefft_status wf_cpu_limits(wefft_precision precision, wf_limits *limits) {
         (wf_limits){.tile_bytes = 4 * second_level_bytes,
                     .max_prime = WF_CPU_MAX_PRIME,
                     .max_radix = WF_CPU_MAX_RADIX,
-                    .max_real_length = second_level_bytes /
+                    .max_real_length = 8 * second_level_bytes /
                                        wf_element_bytes(WF_INTERLEAVED, wf_arithmetic(precision)),
                     .fp64 = true,
                     .threads = 1,

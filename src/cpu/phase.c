@@ -6,6 +6,9 @@
 
 #include <string.h>
 
+/* So that a site can hold the offset of its twiddles in 32 bits. */
+enum { LONGEST_LINE = 1 << 24 };
+
 int64_t wf_view_stride(const wf_view *view, int axis) {
     int64_t folded = view->fold.length ? view->fold.stride * view->fold.index.weight[axis] : 0;
     return wf_abs(view->offset.weight[axis] + folded);
@@ -142,7 +145,8 @@ bool wf_cut_phases(const wf_pass *pass, wf_phases *cut) {
 
     for (wf_phase *phase = cut->phases; phase < cut->phases + cut->count; phase++)
         if (!hide_padding(phase, &phase->source, phase->loaded) ||
-            !hide_padding(phase, &phase->destination, phase->stored) || !twiddles_are_linear(phase))
+            !hide_padding(phase, &phase->destination, phase->stored) ||
+            !twiddles_are_linear(phase) || phase->length > LONGEST_LINE)
             return false;
     return true;
 }

@@ -9,40 +9,79 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef enum input_kind {
-    PLAIN,
-    TWIDDLED,
-    TURNED,
-    UNFOLDED,
-    REAL_VALUES,
-    HALF_SPECTRUM
-} input_kind;
+typedef enum transform_kind { FORWARD, BACKWARD, FROM_REAL, TO_REAL } transform_kind;
+
+/* In each pattern, # stands for a value's number, ~ for the radix less that number, @ for the radix
+ * and $ for the value. A pattern that is left out falls back on the plain one. */
+typedef struct access {
+    const char *plain;
+    const char *first;  /* for value 0 */
+    const char *middle; /* around the others, for value radix/2 */
+    const char *upper;  /* for the values from half the radix on, which are conjugated */
+    const char *all;    /* a statement that moves all values, through the array `values` */
+} access;
 
 typedef struct form {
     const char *name;
     int part; /* more parts compile side by side, but each pays for its headers */
-    input_kind input;
-    const char *load, *store;
-    bool folds, amplifies;
+    transform_kind transform;
+    const access *load, *store;
 } form;
 
+static const access FROM_CELLS = {.plain = "load_cell(input(&at, #))"};
+static const access FROM_PAIRS = {.plain = "load_pairs(input(&at, #))"};
+static const access FROM_SCALED_PAIRS = {.plain = "amplified(&at, load_pairs(input(&at, #)))"};
+static const access FROM_LINES = {.plain = "values[#]", .all = "load_lines(&at, @, values);"};
+static const access FROM_VECTORS = {.plain = "load_vector(input(&at, #))"};
+static const access FROM_REALS = {.plain = "load_reals(input(&at, #))"};
+static const access FROM_TWIDDLED = {.plain = "twiddled(&at, #, load_cell(input(&at, #)))",
+                                     .first = "load_cell(at.from)"};
+static const access FROM_SCALED = {.plain = "twiddled(&at, #, load_cell(input(&at, #)))",
+                                   .first = "amplified(&at, load_cell(at.from))"};
+static const access FROM_TURNED = {.plain = "twiddled_by_lane(&at, #, values[#])",
+                                   .first = "amplified(&at, values[0])",
+                                   .all = "load_turned_rows(&at, @, values);"};
+static const access FROM_FOLDED = {.plain = "load_cell(input(&at, #))",
+                                   .upper = "load_cell(mirrored_input(&at, ~))"};
+static const access FROM_FOLDED_PAIRS = {.plain = "load_pairs(input(&at, #))",
+                                         .first = "masked(&at, 0, @, load_pairs(at.from))",
+                                         .middle = "masked(&at, #, @, $)",
+                                         .upper =
+                                             "reverse_lanes(load_pairs(mirrored_input(&at, ~)))"};
+
+static const access TO_CELLS = {.plain = "store_cell(output(&at, #), $);"};
+static const access TO_PAIRS = {.plain = "store_pairs(output(&at, #), $);"};
+static const access TO_LINES = {.plain = "values[#] = $;", .all = "store_lines(&at, @, values);"};
+static const access TO_VECTORS = {.plain = "store_vector(output(&at, #), $);"};
+static const access TO_REALS = {.plain = "store_reals(output(&at, #), $);"};
+static const access TO_TWIDDLED = {.plain = "store_cell(output(&at, #), twiddled(&at, #, $));",
+                                   .first = "store_cell(at.to, $);"};
+static const access TO_TURNED = {.plain = "values[#] = twiddled_by_lane(&at, #, $);",
+                                 .first = "values[0] = amplified(&at, $);",
+                                 .all = "store_turned_rows(&at, @, values);"};
+static const access TO_FOLDED = {.plain = "store_cell(output(&at, #), $);",
+                                 .upper = "store_cell(mirrored_output(&at, ~), $);"};
+static const access TO_FOLDED_PAIRS = {
+    .plain = "store_pairs(output(&at, #), $);",
+    .upper = "store_pairs(mirrored_output(&at, ~), reverse_lanes($));"};
+
 static const form FORMS[WF_FORM_COUNT] = {
-    [WF_FIRST] = {"first", 1, PLAIN, "load_cell", "store_cell"},
-    [WF_FIRST_FROM_MEMORY] = {"first_from_memory", 1, PLAIN, "load_pairs", "store_cell"},
-    [WF_NEXT] = {"next", 1, TWIDDLED, "load_cell", "store_cell"},
-    [WF_NEXT_TO_MEMORY] = {"next_to_memory", 2, TWIDDLED, "load_cell", "store_pairs",
-                           .amplifies = true},
-    [WF_TURN_TO_MEMORY] = {"turn_to_memory", 2, TURNED, NULL, "store_pairs", .amplifies = true},
-    [WF_FIRST_REAL] = {"first_real", 3, REAL_VALUES, "load_vector", "store_cell"},
-    [WF_FIRST_REAL_FROM_MEMORY] = {"first_real_from_memory", 3, REAL_VALUES, "load_reals",
-                                   "store_cell"},
-    [WF_TURN_FOLD_TO_MEMORY] = {"turn_fold_to_memory", 3, TURNED, NULL, "store_pairs",
-                                .folds = true, .amplifies = true},
-    [WF_FOLD] = {"fold", 4, TWIDDLED, "load_cell", "store_cell", .folds = true},
-    [WF_UNFOLD] = {"unfold", 4, UNFOLDED, "load_cell", "store_cell"},
-    [WF_LAST_REAL] = {"last_real", 4, HALF_SPECTRUM, "load_cell", "store_vector"},
-    [WF_LAST_REAL_TO_MEMORY] = {"last_real_to_memory", 4, HALF_SPECTRUM, "load_cell",
-                                "store_reals"},
+    [WF_FIRST] = {"first", 1, FORWARD, &FROM_CELLS, &TO_CELLS},
+    [WF_FIRST_FROM_MEMORY] = {"first_from_memory", 1, FORWARD, &FROM_PAIRS, &TO_CELLS},
+    [WF_NEXT] = {"next", 1, FORWARD, &FROM_TWIDDLED, &TO_CELLS},
+    [WF_NEXT_TO_MEMORY] = {"next_to_memory", 1, FORWARD, &FROM_SCALED, &TO_PAIRS},
+    [WF_TURN_TO_MEMORY] = {"turn_to_memory", 2, FORWARD, &FROM_TURNED, &TO_PAIRS},
+    [WF_WHOLE] = {"whole", 2, FORWARD, &FROM_SCALED_PAIRS, &TO_PAIRS},
+    [WF_WHOLE_ROWS] = {"whole_rows", 2, FORWARD, &FROM_LINES, &TO_LINES},
+    [WF_FIRST_REAL] = {"first_real", 3, FROM_REAL, &FROM_VECTORS, &TO_CELLS},
+    [WF_FIRST_REAL_FROM_MEMORY] = {"first_real_from_memory", 3, FROM_REAL, &FROM_REALS, &TO_CELLS},
+    [WF_FOLD] = {"fold", 3, FORWARD, &FROM_TWIDDLED, &TO_FOLDED},
+    [WF_TURN_FOLD_TO_MEMORY] = {"turn_fold_to_memory", 3, FORWARD, &FROM_TURNED, &TO_FOLDED_PAIRS},
+    [WF_UNFOLD] = {"unfold", 4, BACKWARD, &FROM_FOLDED, &TO_TWIDDLED},
+    [WF_UNFOLD_TURN_FROM_MEMORY] = {"unfold_turn_from_memory", 4, BACKWARD, &FROM_FOLDED_PAIRS,
+                                    &TO_TURNED},
+    [WF_LAST_REAL] = {"last_real", 4, TO_REAL, &FROM_CELLS, &TO_VECTORS},
+    [WF_LAST_REAL_TO_MEMORY] = {"last_real_to_memory", 4, TO_REAL, &FROM_CELLS, &TO_REALS},
 };
 
 typedef struct codelet {
@@ -52,48 +91,58 @@ typedef struct codelet {
     wf_writer *out;
 } codelet;
 
-static bool is_upper(const codelet *code, int i) {
-    return 2 * i >= code->radix;
+typedef struct text {
+    char characters[256];
+} text;
+
+static text fill_in(const codelet *code, const char *pattern, int i, const char *value) {
+    text result = {""};
+    for (; *pattern; pattern++) {
+        size_t used = strlen(result.characters), room = sizeof result.characters - used;
+        if (*pattern == '$')
+            snprintf(result.characters + used, room, "%s", value);
+        else if (*pattern == '#' || *pattern == '~' || *pattern == '@')
+            snprintf(result.characters + used, room, "%d",
+                     *pattern == '#' ? i : code->radix - (*pattern == '~' ? i : 0));
+        else
+            snprintf(result.characters + used, room, "%c", *pattern);
+    }
+    return result;
+}
+
+static bool is_mirrored(const codelet *code, const access *way, int i) {
+    return way->upper && 2 * i >= code->radix;
+}
+
+static text access_text(const codelet *code, const access *way, int i, const char *value) {
+    const char *pattern = i == 0 && way->first ? way->first : way->plain;
+    text result = fill_in(code, is_mirrored(code, way, i) ? way->upper : pattern, i, value);
+    return i == code->radix / 2 && way->middle ? fill_in(code, way->middle, i, result.characters)
+                                               : result;
 }
 
 static wf_complex input_value(codelet *code, int i) {
-    wf_graph *graph = &code->graph;
-    const form *kind = code->form;
-    if (kind->input == REAL_VALUES)
-        return (wf_complex){wf_expr_text(graph, "%s(input(&at, %d))", kind->load, i), 0};
-    if (kind->input == UNFOLDED && is_upper(code, i))
-        return wf_conjugate(
-            wf_complex_text(graph, "load_cell(mirrored_input(&at, %d))", code->radix - i));
-
-    char value[64];
-    if (kind->input == TURNED)
-        snprintf(value, sizeof value, "turned[%d]", i);
-    else
-        snprintf(value, sizeof value, "%s(input(&at, %d))", kind->load, i);
-    if (i == 0)
-        return wf_complex_text(graph, kind->amplifies ? "amplified(&at, %s)" : "%s", value);
-    if (kind->input == TURNED)
-        return wf_complex_text(graph, "twiddled_by_lane(&at, %d, %s)", i, value);
-    if (kind->input == TWIDDLED)
-        return wf_complex_text(graph, "twiddled(&at, %d, %s)", i, value);
-    return wf_complex_text(graph, "%s", value);
+    text load = access_text(code, code->form->load, i, "");
+    if (code->form->transform == FROM_REAL)
+        return (wf_complex){wf_expr_text(&code->graph, "%s", load.characters), 0};
+    wf_complex value = wf_complex_text(&code->graph, "%s", load.characters);
+    return is_mirrored(code, code->form->load, i) ? wf_conjugate(value) : value;
 }
 
 static void print_store(codelet *code, int i, wf_complex value) {
-    const form *kind = code->form;
-    bool mirrored = kind->folds && is_upper(code, i);
+    if (is_mirrored(code, code->form->store, i))
+        value = wf_conjugate(value);
     wf_expr_name re = wf_expr_emit(&code->graph, code->out, value.re);
-    wf_expr_name im = wf_expr_emit(&code->graph, code->out, mirrored ? -value.im : value.im);
+    wf_expr_name im = wf_expr_emit(&code->graph, code->out, value.im);
     char cell[64];
     snprintf(cell, sizeof cell, "(real2){%s, %s}", re.text, im.text);
-    if (mirrored)
-        wf_line(code->out, "%s(mirrored_output(&at, %d), %s(%s));", kind->store, code->radix - i,
-                kind->input == TURNED ? "reverse_lanes" : "", cell);
-    else if (kind->input == UNFOLDED && i > 0)
-        wf_line(code->out, "store_cell(output(&at, %d), twiddled(&at, %d, %s));", i, i, cell);
-    else
-        wf_line(code->out, "%s(output(&at, %d), %s);", kind->store, i,
-                kind->input == HALF_SPECTRUM ? re.text : cell);
+    const char *stored = code->form->transform == TO_REAL ? re.text : cell;
+    wf_line(code->out, "%s", access_text(code, code->form->store, i, stored).characters);
+}
+
+static void print_move_of_all(codelet *code, const access *way) {
+    if (way->all)
+        wf_line(code->out, "%s", fill_in(code, way->all, 0, "").characters);
 }
 
 /* Prints the arithmetic in the order in which the recursion made it, which finishes one small
@@ -101,20 +150,20 @@ static void print_store(codelet *code, int i, wf_complex value) {
  * first use, and each store as soon as its value exists. */
 static void print_butterfly(codelet *code) {
     wf_graph *graph = &code->graph;
-    input_kind input = code->form->input;
+    transform_kind transform = code->form->transform;
     int radix = code->radix;
     wf_complex values[WF_CPU_MAX_RADIX];
-    for (int i = 0; i < (input == HALF_SPECTRUM ? radix / 2 + 1 : radix); i++)
+    for (int i = 0; i < (transform == TO_REAL ? radix / 2 + 1 : radix); i++)
         values[i] = input_value(code, i);
     int first_node = graph->count;
-    if (input == HALF_SPECTRUM)
+    if (transform == TO_REAL)
         wf_butterfly_to_real(graph, radix, +1, values);
     else
-        wf_butterfly(graph, radix, input == UNFOLDED ? +1 : -1, values);
+        wf_butterfly(graph, radix, transform == BACKWARD ? +1 : -1, values);
 
     for (wf_expr node = first_node; node < graph->count; node++) {
         wf_expr_emit(graph, code->out, node);
-        for (int i = 0; i < (input == REAL_VALUES ? radix / 2 + 1 : radix); i++) {
+        for (int i = 0; i < (transform == FROM_REAL ? radix / 2 + 1 : radix); i++) {
             int re = abs(values[i].re), im = abs(values[i].im);
             if (node == (re > im ? re : im))
                 print_store(code, i, values[i]);
@@ -132,11 +181,10 @@ static void print_codelet(wf_writer *out, const form *kind, int radix) {
     wf_open(out, "for (; site != end; site++)");
     wf_line(out, "prefetch(sweep, block, site);");
     wf_line(out, "const cursor at = move_to(origin, site);");
-    if (kind->input == TURNED) {
-        wf_line(out, "real2 turned[%d];", radix);
-        wf_line(out, "turn_rows(&at, %d, turned);", radix);
-    }
+    wf_line(out, "real2 values[%d];", radix);
+    print_move_of_all(&code, kind->load);
     print_butterfly(&code);
+    print_move_of_all(&code, kind->store);
     wf_close(out);
     wf_close(out);
     wf_graph_free(&code.graph);

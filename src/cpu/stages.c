@@ -131,6 +131,9 @@ static wf_stage *append_codelet(wf_builder *build, wf_codelet_form form, int rad
         [WF_NEXT] = "radix",
         [WF_NEXT_TO_MEMORY] = "store+radix",
         [WF_TURN_TO_MEMORY] = "turn+store+radix",
+        [WF_WHOLE] = "load+store+radix",
+        [WF_WHOLE_ROWS] = "load+turn+store+radix",
+        [WF_UNFOLD_TURN_FROM_MEMORY] = "load+turn+folded radix",
         [WF_FIRST_REAL] = "real radix",
         [WF_FIRST_REAL_FROM_MEMORY] = "load+real radix",
         [WF_FOLD] = "folded radix",
@@ -142,7 +145,7 @@ static wf_stage *append_codelet(wf_builder *build, wf_codelet_form form, int rad
         wf_append_sweep(build, names[form], build->shop->kernels->codelets[form][radix], to);
     sweep->radix = radix;
     sweep->stage.gain = 1;
-    if (to.place == WF_DESTINATION) {
+    if (to.place == WF_DESTINATION || form == WF_UNFOLD_TURN_FROM_MEMORY) {
         sweep->stage.gain = build->gain;
         build->gain = 1;
     }
@@ -206,8 +209,39 @@ static stage_plan first_stage(wf_builder *build, const wf_radices *radices, int 
                         .radices = radices};
 }
 
+/* Does a DFT of one stage straight from the source to the destination, if a codelet can. */
+static bool append_whole_dft(wf_builder *build, int radix, int sign) {
+    const wf_holding from = build->now;
+    const wf_sheet *sheet = &from.sheet;
+    wf_holding to = from;
+    to.place = WF_DESTINATION;
+    bool columns = is_direct(build, WF_SOURCE, sheet) && is_direct(build, WF_DESTINATION, sheet);
+    bool rows = wf_is_direct(build->views[WF_SOURCE], sheet->point_axis, false) &&
+                wf_is_direct(build->views[WF_DESTINATION], sheet->point_axis, false);
+    /* In place, a column that overlaps its neighbour would read that one's results. */
+    int64_t lanes = build->shop->kernels->lanes;
+    bool safe = from.width % lanes == 0 || (!build->may_be_in_place && from.width > lanes);
+    if (from.place != WF_SOURCE || !safe || !(columns || rows))
+        return false;
+
+    wf_stage *stage = append_codelet(build, columns ? WF_WHOLE : WF_WHOLE_ROWS, radix, to);
+    int axis = columns ? sheet->point_axis : sheet->lane_axis;
+    stage->from_stride = view_bytes(build->views[WF_SOURCE], axis, 1);
+    stage->to_stride = view_bytes(build->views[WF_DESTINATION], axis, 1);
+    stage->conjugation = -sign;
+    wf_site *sites = start_sites(build, stage, sheet->column_count);
+    for (int64_t i = 0; i < stage->site_count; i++)
+        sites[i] =
+            (wf_site){.from = cell_offset(build, &from, i, 0), .to = cell_offset(build, &to, i, 0)};
+    if (columns && sign > 0)
+        reverse_outputs(stage, sites, radix);
+    return true;
+}
+
 void wf_append_dft(wf_builder *build, int sign, bool last) {
     wf_radices radices = wf_choose_radices(build->now.sheet.rows, false, build->shop->limits);
+    if (last && radices.count == 1 && append_whole_dft(build, radices.radices[0], sign))
+        return;
     stage_plan plan = first_stage(build, &radices, sign);
     wf_holding to = build->now;
     to.place = wf_free_buffer(build);
@@ -274,21 +308,24 @@ static wf_holding turned(wf_builder *build, int64_t length) {
     return to;
 }
 
+static void store_lane(const wf_builder *build, char *cell, int lane, wf_root value) {
+    const wf_kernels *kernels = build->shop->kernels;
+    int slot = kernels->slots[lane];
+    if (build->shop->list->precision == WEFFT_F64) {
+        ((double *)cell)[slot] = (double)value.re;
+        ((double *)cell)[slot + kernels->lanes] = (double)value.im;
+    } else {
+        ((float *)cell)[slot] = (float)value.re;
+        ((float *)cell)[slot + kernels->lanes] = (float)value.im;
+    }
+}
+
 /* Writes the cell of twiddles for a row and the lanes from `first_lane` on. */
 static void write_turn_twiddles(const wf_builder *build, const wf_root_source *roots, int64_t row,
                                 int64_t first_lane, int sign, double gain, char *cell) {
-    const wf_kernels *kernels = build->shop->kernels;
-    for (int lane = 0; lane < kernels->lanes; lane++) {
-        wf_root root = scaled_root(roots, row * (first_lane + lane) % roots->order, sign, gain);
-        int slot = kernels->slots[lane];
-        if (build->shop->list->precision == WEFFT_F64) {
-            ((double *)cell)[slot] = (double)root.re;
-            ((double *)cell)[slot + kernels->lanes] = (double)root.im;
-        } else {
-            ((float *)cell)[slot] = (float)root.re;
-            ((float *)cell)[slot + kernels->lanes] = (float)root.im;
-        }
-    }
+    for (int lane = 0; lane < build->shop->kernels->lanes; lane++)
+        store_lane(build, cell, lane,
+                   scaled_root(roots, row * (first_lane + lane) % roots->order, sign, gain));
 }
 
 void wf_append_turn(wf_builder *build, int64_t length, int sign) {
@@ -321,43 +358,75 @@ void wf_append_turn(wf_builder *build, int64_t length, int sign) {
     wf_root_source_free(&roots);
 }
 
-bool wf_append_turned_dft(wf_builder *build, int64_t length, int sign, bool folds) {
-    const wf_holding from = build->now;
-    wf_holding to = turned(build, length);
-    to.place = WF_DESTINATION;
-    if (wf_choose_radices(from.width, false, build->shop->limits).count > 1 ||
-        !is_direct(build, WF_DESTINATION, &to.sheet))
-        return false;
-    int radix = (int)from.width, lanes = build->shop->kernels->lanes;
-    wf_stage *stage =
-        append_codelet(build, folds ? WF_TURN_FOLD_TO_MEMORY : WF_TURN_TO_MEMORY, radix, to);
-    stage->from_stride = from.sheet.column_bytes;
-    stage->to_stride = row_bytes(build, &to);
+/* Writes the cell that tells a DFT to reals which imaginary parts to read. */
+static void write_mask(const wf_builder *build, int64_t length, int radix, int64_t first_lane,
+                       char *cell) {
+    for (int lane = 0; lane < build->shop->kernels->lanes; lane++) {
+        int64_t k = first_lane + lane, middle = k + length / radix * (radix / 2);
+        store_lane(build, cell, lane, (wf_root){k != 0, 2 * middle != length});
+    }
+}
 
-    int64_t across = from.sheet.column_count / build->lines,
-            down = to.sheet.column_count / build->lines;
-    ptrdiff_t cell_bytes = row_bytes(build, &from);
-    wf_site *sites = start_sites(build, stage, to.sheet.column_count);
+/* Appends a stage that turns between a buffer and memory, with one site for each column there. */
+static void append_turning_stage(wf_builder *build, wf_codelet_form form, int64_t length, int sign,
+                                 wf_holding to) {
+    const wf_holding from = build->now;
+    bool loads = from.place == WF_SOURCE;
+    const wf_holding *memory = loads ? &from : &to, *buffer = loads ? &to : &from;
+    int radix = (int)buffer->width, lanes = build->shop->kernels->lanes;
+    wf_stage *stage = append_codelet(build, form, radix, to);
+    stage->from_stride = loads ? row_bytes(build, memory) : buffer->sheet.column_bytes;
+    stage->to_stride = loads ? buffer->sheet.column_bytes : row_bytes(build, memory);
+
+    int64_t across = buffer->sheet.column_count / build->lines,
+            down = memory->sheet.column_count / build->lines;
+    int64_t site_cells = radix - 1 + loads;
+    ptrdiff_t cell_bytes = row_bytes(build, buffer);
+    wf_site *sites = start_sites(build, stage, memory->sheet.column_count);
     wf_root_source roots;
-    char *table = start_twiddles(build, down * (radix - 1) * lanes, length, &roots);
+    char *table = start_twiddles(build, down * site_cells * lanes, length, &roots);
     if (!table)
-        return true;
+        return;
     stage->twiddles = table;
-    for (int64_t column = 0; column < to.sheet.column_count; column++) {
-        wf_column first = to.sheet.columns[column];
-        ptrdiff_t start = cell_offset(build, &to, column, 0);
-        sites[column] = (wf_site){
-            .from = cell_offset(build, &from, first.line * across, first.point),
-            .to = start,
-            .mirror = start - view_bytes(build->views[WF_DESTINATION], to.sheet.point_axis,
-                                         2 * first.point + lanes - 1),
-            .twiddles = (int32_t)(column % down * (radix - 1) * cell_bytes)};
-        for (int row = 1; row < radix && first.line == 0; row++)
-            write_turn_twiddles(build, &roots, row, first.point, sign, stage->gain,
-                                table + sites[column].twiddles + (row - 1) * cell_bytes);
+    for (int64_t i = 0; i < stage->site_count; i++) {
+        wf_column first = memory->sheet.columns[i];
+        ptrdiff_t in_memory = cell_offset(build, memory, i, 0);
+        ptrdiff_t in_buffer = cell_offset(build, buffer, first.line * across, first.point);
+        sites[i] = (wf_site){.from = loads ? in_memory : in_buffer,
+                             .to = loads ? in_buffer : in_memory,
+                             .mirror = in_memory - view_bytes(build->views[memory->place],
+                                                              to.sheet.point_axis,
+                                                              2 * first.point + lanes - 1),
+                             .twiddles = (int32_t)(i % down * site_cells * cell_bytes)};
+        char *cell = table + sites[i].twiddles;
+        for (int row = 1; row < radix && i < down; row++, cell += cell_bytes)
+            write_turn_twiddles(build, &roots, row, first.point, sign, stage->gain, cell);
+        if (loads && i < down)
+            write_mask(build, length, radix, first.point, cell);
     }
     wf_root_source_free(&roots);
-    if (sign > 0)
+    if (form == WF_TURN_TO_MEMORY && sign > 0)
         reverse_outputs(stage, sites, radix);
+}
+
+static bool is_one_stage(const wf_builder *build, int64_t length) {
+    return wf_choose_radices(length, false, build->shop->limits).count == 1;
+}
+
+bool wf_append_turned_dft(wf_builder *build, int64_t length, int sign, bool folds) {
+    wf_holding to = turned(build, length);
+    to.place = WF_DESTINATION;
+    if (!is_one_stage(build, to.sheet.rows) || !is_direct(build, WF_DESTINATION, &to.sheet))
+        return false;
+    append_turning_stage(build, folds ? WF_TURN_FOLD_TO_MEMORY : WF_TURN_TO_MEMORY, length, sign,
+                         to);
+    return true;
+}
+
+bool wf_append_unfolded_dft(wf_builder *build, int64_t length) {
+    const wf_sheet *sheet = &build->now.sheet;
+    if (!is_one_stage(build, sheet->rows) || !is_direct(build, WF_SOURCE, sheet))
+        return false;
+    append_turning_stage(build, WF_UNFOLD_TURN_FROM_MEMORY, length, +1, turned(build, length));
     return true;
 }

@@ -68,7 +68,8 @@ typedef struct wf_stage {
      * turns a forward butterfly into a backward one. */
     ptrdiff_t first_shift;
     const char *twiddles;
-    double gain; /* input 0's twiddle, in the codelets that twiddle and then store to memory */
+    double gain; /* for the values that have no twiddle to carry it, in the codelets that scale */
+    double conjugation; /* -1 makes WF_WHOLE_ROWS backward, since it cannot reverse its outputs */
     wf_place fetch_place;
     ptrdiff_t fetch_stride; /* between the pieces of one site */
 } wf_stage;
@@ -104,11 +105,14 @@ typedef enum wf_codelet_form {
     WF_NEXT, /* twiddles its inputs, the same in every lane */
     WF_NEXT_TO_MEMORY,
     WF_TURN_TO_MEMORY, /* reads a sheet's lanes as its rows, with a twiddle for each lane */
+    WF_WHOLE,          /* from memory to memory */
+    WF_WHOLE_ROWS,     /* the same where each line is adjacent, and the lanes are not */
     WF_FIRST_REAL,
     WF_FIRST_REAL_FROM_MEMORY,
     WF_FOLD, /* as WF_NEXT, but stores the upper outputs as their mirror images */
     WF_TURN_FOLD_TO_MEMORY,
     WF_UNFOLD, /* undoes WF_FOLD */
+    WF_UNFOLD_TURN_FROM_MEMORY,
     WF_LAST_REAL,
     WF_LAST_REAL_TO_MEMORY,
     WF_FORM_COUNT

@@ -11,7 +11,7 @@ typedef struct cursor {
     char *to, *to_mirror;
     const char *twiddles;
     ptrdiff_t from_stride, to_stride, first_shift;
-    scalar gain;
+    scalar gain, conjugation;
 } cursor;
 
 /* Taken once, since the compiler must assume that any store changes the sweep. */
@@ -22,7 +22,8 @@ WF_INLINE cursor origin_of(const wf_sweep *sweep, const wf_block *block) {
                     .from_stride = sweep->stage.from_stride,
                     .to_stride = sweep->stage.to_stride,
                     .first_shift = sweep->stage.first_shift,
-                    .gain = (scalar)sweep->stage.gain};
+                    .gain = (scalar)sweep->stage.gain,
+                    .conjugation = (scalar)sweep->stage.conjugation};
 }
 
 WF_INLINE cursor move_to(cursor at, const wf_site *site) {
@@ -89,15 +90,76 @@ WF_INLINE void turn_chunk(const char *column, ptrdiff_t chunk, int count, real2 
             values[LANE_IN(chunk * CHUNK_LANES + i)] = (real2){x.vectors[i], y.vectors[i]};
 }
 
-/* Turns LANES rows of a sheet that is `count` lanes wide into `count` cells. */
-WF_INLINE void turn_rows(const cursor *at, int count, real2 *values) {
+/* Where a run of `step` values starts, if the last one overlaps its neighbour to end at `count`. */
+WF_INLINE int run_start(int next, int step, int count) {
+    return next > 0 && next + step > count ? count - step : next;
+}
+
+/* Turns LANES rows of a sheet that is `count` lanes wide into `count` cells, and back. */
+WF_INLINE void load_turned_rows(const cursor *at, int count, real2 *values) {
 #pragma GCC unroll 16
     for (int lane = 0; lane < count; lane += LANES) {
-        int first = lane > 0 && lane + LANES > count ? count - LANES : lane;
 #pragma GCC unroll 4
         for (ptrdiff_t chunk = 0; chunk < CHUNKS; chunk++)
-            turn_chunk(input(at, lane / LANES), chunk, count, values + first);
+            turn_chunk(input(at, lane / LANES), chunk, count,
+                       values + run_start(lane, LANES, count));
     }
+}
+
+WF_INLINE void store_turned_rows(const cursor *at, int count, const real2 *values) {
+#pragma GCC unroll 16
+    for (int lane = 0; lane < count; lane += LANES) {
+#pragma GCC unroll 4
+        for (ptrdiff_t chunk = 0; chunk < CHUNKS; chunk++) {
+            square x, y;
+#pragma GCC unroll 4
+            for (ptrdiff_t i = 0; i < CHUNK_LANES; i++) {
+                real2 value =
+                    values[(run_start(lane, LANES, count) + LANE_IN(chunk * CHUNK_LANES + i)) %
+                           count];
+                x.vectors[i] = value.x;
+                y.vectors[i] = value.y;
+            }
+            char *to = output(at, lane / LANES) + chunk * CHUNK_BYTES;
+            store_turned(to, sizeof(real2), x);
+            store_turned(to + sizeof(real), sizeof(real2), y);
+        }
+    }
+}
+
+/* Whole lines of `count` adjacent points, one in each lane. */
+WF_INLINE void load_lines(const cursor *at, int count, real2 *values) {
+#pragma GCC unroll 20
+    for (int next = 0; next < count; next += CHUNK_PAIRS) {
+        ptrdiff_t first = run_start(next, CHUNK_PAIRS, count);
+        square run = load_turned(at->from + first * 2 * sizeof(scalar), at->from_stride);
+#pragma GCC unroll 2
+        for (ptrdiff_t i = 0; i < CHUNK_PAIRS; i++)
+            values[first + i] = (real2){run.vectors[2 * i] * at->gain,
+                                        run.vectors[2 * i + 1] * (at->gain * at->conjugation)};
+    }
+}
+
+WF_INLINE void store_lines(const cursor *at, int count, const real2 *values) {
+#pragma GCC unroll 20
+    for (int next = 0; next < count; next += CHUNK_PAIRS) {
+        ptrdiff_t first = run_start(next, CHUNK_PAIRS, count);
+        square run;
+#pragma GCC unroll 2
+        for (ptrdiff_t i = 0; i < CHUNK_PAIRS; i++) {
+            run.vectors[2 * i] = values[first + i].x;
+            run.vectors[2 * i + 1] = values[first + i].y * at->conjugation;
+        }
+        store_turned(at->to + first * 2 * sizeof(scalar), at->to_stride, run);
+    }
+}
+
+/* Clears the imaginary parts that a DFT to reals must not read, even if they are NaN. The twiddles
+ * end in a cell that is zero in those lanes: x for value 0, and y for value radix/2. */
+WF_INLINE real2 masked(const cursor *at, ptrdiff_t i, ptrdiff_t radix, real2 value) {
+    real2 keep = load_cell(at->twiddles + (radix - 1) * sizeof(real2));
+    lane_numbers mask = (lane_numbers)((i == 0 ? keep.x : keep.y) != REAL(0));
+    return (real2){value.x, (real)((lane_numbers)value.y & mask)};
 }
 
 #endif

@@ -6,6 +6,9 @@
 
 typedef enum direction { LOAD, STORE } direction;
 
+/* Rows this far apart may evict each other, so each is then finished before the next. */
+enum { ALIASING_BYTES = 1024 };
+
 typedef struct mover {
     const wf_sheet *sheet;
     const wf_view *view;
@@ -211,24 +214,76 @@ WF_INLINE void move_adjacent_rows(const mover *shared, int64_t rows, direction w
     }
 }
 
+/* Moves one lane of a column's first rows, for layouts in which nothing is adjacent. */
+WF_INLINE void move_lane(const mover *move, int64_t column, int lane, int64_t rows, direction way) {
+    wefft_precision storage = move->view->storage;
+    ptrdiff_t bytes =
+        ramp_at(&move->offset, move->sheet->columns[column], 0, lane) * move->element_bytes;
+    ptrdiff_t row_bytes = move->offset.per_row * move->element_bytes, cell_bytes = move->cell_bytes;
+    char *re = move->re, *im = move->im;
+    char *value = cell_at(move, column, 0) + SLOT_OF(lane) * sizeof(scalar);
+    for (int64_t row = 0; row < rows; row++, bytes += row_bytes, value += cell_bytes) {
+        move_scalar(storage, re + bytes, (scalar *)value, way);
+        if (im)
+            move_scalar(storage, im + bytes, (scalar *)value + LANES, way);
+    }
+}
+
+WF_INLINE void move_scattered_rows(const mover *move, int64_t rows, direction way) {
+    for (int64_t column = 0; column < move->sheet->column_count; column++) {
+        if (way == LOAD && (move->sheet->lane_count < LANES || !move->im))
+            memset(cell_at(move, column, 0), 0, rows * move->cell_bytes);
+        for (int lane = 0; lane < move->sheet->lane_count; lane++)
+            move_lane(move, column, lane, rows, way);
+    }
+}
+
+WF_INLINE void turn_chunks(char *memory, ptrdiff_t lane_bytes, char *vectors, ptrdiff_t pitch,
+                           direction way) {
+    square values;
+    if (way == LOAD)
+        values = load_turned(memory, lane_bytes);
+#pragma GCC unroll 4
+    for (int i = 0; i < CHUNK_LANES; i++) {
+        if (way == LOAD)
+            store_vector(vectors + i * pitch, values.vectors[i]);
+        else
+            values.vectors[i] = load_vector(vectors + i * pitch);
+    }
+    if (way == STORE)
+        store_turned(memory, lane_bytes, values);
+}
+
+/* Gathers chunks and stores whole vectors, since a processor loads faster than it stores. */
+WF_INLINE void store_whole_vectors(char *memory, ptrdiff_t lane_bytes, const char *vectors,
+                                   ptrdiff_t pitch) {
+#pragma GCC unroll 4
+    for (ptrdiff_t chunk = 0; chunk < CHUNKS; chunk++) {
+        square runs;
+#pragma GCC unroll 4
+        for (ptrdiff_t i = 0; i < CHUNK_LANES; i++)
+            runs.vectors[i] =
+                load_chunks(vectors + i * pitch + chunk * CHUNK_BYTES, CHUNK_LANES * pitch);
+        runs = transpose_chunks(runs);
+#pragma GCC unroll 4
+        for (ptrdiff_t i = 0; i < CHUNK_LANES; i++)
+            store_vector(memory + LANE_IN(chunk * CHUNK_LANES + i) * lane_bytes, runs.vectors[i]);
+    }
+}
+
 /* Moves `count` adjacent scalars of each lane, of which scalar i belongs at vectors + i pitch. */
 WF_INLINE void turn_scalars(char *memory, ptrdiff_t lane_bytes, int64_t count, char *vectors,
                             ptrdiff_t pitch, direction way) {
-    for (int64_t next = 0; next < count; next += CHUNK_LANES) {
-        int64_t first = wf_min(next, count - CHUNK_LANES);
-        square values;
-        if (way == LOAD)
-            values = load_turned(memory + first * sizeof(scalar), lane_bytes);
-#pragma GCC unroll 4
-        for (int i = 0; i < CHUNK_LANES; i++) {
-            if (way == LOAD)
-                store_vector(vectors + (first + i) * pitch, values.vectors[i]);
-            else
-                values.vectors[i] = load_vector(vectors + (first + i) * pitch);
-        }
-        if (way == STORE)
-            store_turned(memory + first * sizeof(scalar), lane_bytes, values);
-    }
+    int64_t next = 0;
+    for (; way == STORE && next + LANES <= count; next += LANES)
+        store_whole_vectors(memory + next * sizeof(scalar), lane_bytes, vectors + next * pitch,
+                            pitch);
+#pragma GCC unroll 2
+    for (; next + CHUNK_LANES <= count; next += CHUNK_LANES)
+        turn_chunks(memory + next * sizeof(scalar), lane_bytes, vectors + next * pitch, pitch, way);
+    if (next < count)
+        turn_chunks(memory + (count - CHUNK_LANES) * sizeof(scalar), lane_bytes,
+                    vectors + (count - CHUNK_LANES) * pitch, pitch, way);
 }
 
 WF_INLINE void turn_column(const mover *move, int64_t column, int64_t rows, direction way) {
@@ -249,20 +304,24 @@ WF_INLINE void turn_column(const mover *move, int64_t column, int64_t rows, dire
             store_vector(cell_at(move, column, row) + sizeof(real), REAL(0));
 }
 
-/* Moves the leading rows that need no checks, if their layout suits, and returns their number. */
+/* Moves the leading rows that need no checks, and returns their number. */
 WF_INLINE int64_t move_whole_rows(const mover *move, direction way) {
     const wf_sheet *sheet = move->sheet;
-    if (!move->vectors || move->view->fold.length)
+    if (move->view->fold.length)
         return 0;
-    int64_t rows = rows_in_windows(move, sheet->columns[sheet->column_count - 1], LANES - 1);
-    if (move->offset.per_lane == 1) {
+    int64_t rows =
+        rows_in_windows(move, sheet->columns[sheet->column_count - 1], sheet->lane_count - 1);
+    if (move->vectors && move->offset.per_lane == 1) {
         move_adjacent_rows(move, rows, way);
-        return rows;
-    }
-    if (move->offset.per_row != 1 || rows * move->element_bytes < CHUNK_BYTES)
+    } else if (move->vectors && move->offset.per_row == 1 &&
+               rows * move->element_bytes >= CHUNK_BYTES) {
+        for (int64_t column = 0; column < sheet->column_count; column++)
+            turn_column(move, column, rows, way);
+    } else if (wf_abs(move->offset.per_row) * move->element_bytes < ALIASING_BYTES) {
+        move_scattered_rows(move, rows, way);
+    } else {
         return 0;
-    for (int64_t column = 0; column < sheet->column_count; column++)
-        turn_column(move, column, rows, way);
+    }
     return rows;
 }
 

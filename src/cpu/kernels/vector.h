@@ -34,6 +34,8 @@ typedef struct real2 {
 } real2;
 #define REAL(literal) splat((scalar)(literal))
 
+typedef lane_number lane_numbers __attribute__((vector_size(WF_VECTOR_BYTES)));
+
 enum {
     LANES = WF_VECTOR_BYTES / WF_SCALAR_BYTES,
     CHUNK_BYTES = 16,
@@ -58,7 +60,7 @@ enum {
 #if defined(__clang__)
 #define SHUFFLE(a, b, pick) __builtin_shufflevector(a, b, EACH_LANE(pick))
 #else
-typedef lane_number lane_numbers __attribute__((vector_size(WF_VECTOR_BYTES)));
+
 #define SHUFFLE(a, b, pick) __builtin_shuffle(a, b, (lane_numbers){EACH_LANE(pick)})
 #endif
 
