@@ -107,7 +107,11 @@ static wefft_status check_workspace(const wefft_plan *plan, wefft_args *args) {
 }
 
 wefft_status wf_validate_args(const wefft_plan *plan, const wefft_args *given, wefft_args *args) {
-    WF_TRY(wf_read_tagged(given, args, sizeof *args, "args", "WEFFT_ARGS_INIT"));
+    /* A copy of known size is much cheaper, which shows in the smallest transforms. */
+    if (given && given->size == sizeof *args)
+        *args = *given;
+    else
+        WF_TRY(wf_read_tagged(given, args, sizeof *args, "args", "WEFFT_ARGS_INIT"));
     WF_TRY(check_events(plan->device, args));
     WF_TRY(check_workspace(plan, args));
     if (plan->request.empty)

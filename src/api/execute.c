@@ -4,13 +4,18 @@
 #include "base/error.h"
 
 static wf_run bind_arguments(const wefft_args *args) {
-    return (wf_run){.data = {[WF_INPUT] = args->in, [WF_OUTPUT] = args->out},
+    /* Every field is named: clearing the struct first would cost as much as a tiny transform. */
+    return (wf_run){.data = {[WF_INPUT] = args->in,
+                             [WF_OUTPUT] = args->out,
+                             [WF_SCRATCH_A] = args->workspace,
+                             [WF_SCRATCH_B] = args->workspace},
                     .in_imag = args->in_imag,
                     .out_imag = args->out_imag,
                     .queue = args->queue,
                     .wait_count = args->wait_count,
                     .wait_events = args->wait_events,
-                    .done_event = args->done_event};
+                    .done_event = args->done_event,
+                    .fence = NULL};
 }
 
 static void bind_workspace(const wefft_plan *plan, wefft_buffer workspace, wf_run *run) {
