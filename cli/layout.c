@@ -48,11 +48,6 @@ static void set_strides(array_layout *layout, const int64_t *given, int padded_a
 }
 
 static void set_extent(array_layout *layout) {
-    layout->elements = 1;
-    for (int axis = 0; axis < layout->rank; axis++)
-        layout->elements *= layout->shape[axis];
-    if (layout->elements == 0)
-        return;
     layout->span = scalars_per_element(layout);
     for (int axis = 0; axis < layout->rank; axis++) {
         int64_t reach = (layout->shape[axis] - 1) * layout->strides[axis];
@@ -69,10 +64,14 @@ array_layout layout_of(const wefft_problem *problem, array_side side) {
     layout.is_split = layout.is_complex && (problem->flags & split_flag) != 0;
 
     int halved = halved_axis(problem);
+    layout.elements = 1;
     for (int axis = 0; axis < problem->rank; axis++) {
         int64_t length = problem->shape[axis];
         layout.shape[axis] = axis == halved && layout.is_complex ? length / 2 + 1 : length;
+        layout.elements *= layout.shape[axis];
     }
+    if (layout.elements == 0)
+        return layout; /* its strides are never used, and may be anything */
     bool is_padded = !layout.is_complex && (problem->flags & WEFFT_IN_PLACE) != 0;
     set_strides(&layout, is_input ? problem->in_strides : problem->out_strides,
                 is_padded ? halved : -1);

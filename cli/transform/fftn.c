@@ -3,6 +3,7 @@
 
 #include "device.h"
 #include "layout.h"
+#include "min_max.h"
 #include "progress.h"
 #include "scalar.h"
 
@@ -93,7 +94,7 @@ static void copy_resized(const recipe *steps, const npy_array *from, npy_array *
     int parts = to->type.kind == 'c' ? 2 : 1;
     int64_t from_block = from->shape[axis] * npy_stride(from, axis);
     int64_t to_block = to->shape[axis] * npy_stride(to, axis);
-    int64_t kept = from_block < to_block ? from_block : to_block;
+    int64_t kept = min64(from_block, to_block);
     int64_t blocks = kept > 0 ? npy_bytes(to) / to->type.bytes / to_block : 0;
     for (int64_t block = 0; block < blocks; block++)
         for (int64_t i = 0; i < kept; i++)

@@ -1,6 +1,7 @@
 /* Reads and writes .npy streams, trusting nothing that a header claims. */
 #include "npy.h"
 
+#include "min_max.h"
 #include "npy_header.h"
 #include "parallel.h"
 #include "progress.h"
@@ -20,10 +21,6 @@ enum {
     HEADER_ALIGNMENT = 64,
     CHUNK_BYTES = 16 << 20 /* between updates of the progress line */
 };
-
-static int64_t min64(int64_t a, int64_t b) {
-    return a < b ? a : b;
-}
 
 /* ---- Arrays ---- */
 

@@ -1,6 +1,7 @@
 /* Lays out, fills and inspects the buffers of a check, one window at a time. */
 #include "arena.h"
 
+#include "min_max.h"
 #include "scalar.h"
 
 #include <inttypes.h>
@@ -21,10 +22,6 @@ enum {
 static const char *const buffer_names[BUFFER_ROLES] = {"in", "in_imag", "out", "out_imag",
                                                        "workspace"};
 
-static int64_t min64(int64_t a, int64_t b) {
-    return a < b ? a : b;
-}
-
 static bool succeeded(arena *memory, wefft_status status, message *error) {
     memory->out_of_memory = status == WEFFT_ERROR_OUT_OF_MEMORY;
     return status == WEFFT_OK || FAIL(error, "%s", wefft_last_error());
@@ -44,9 +41,8 @@ static void add_array(arena *memory, content what, const array_layout *layout, c
             .walk = walk_of(layout, steps),
         };
         guarded_buffer *buffer = &memory->buffers[role];
-        int64_t end = layout->lowest + layout->span;
         buffer->lowest = min64(buffer->lowest, layout->lowest);
-        buffer->end = end > buffer->end ? end : buffer->end;
+        buffer->end = max64(buffer->end, layout->lowest + layout->span);
         buffer->origin = ((GUARD_SCALARS - 1 - buffer->lowest) / GUARD_SCALARS + 1) * GUARD_SCALARS;
         buffer->length = buffer->origin + buffer->end + MAX_SHIFT + GUARD_SCALARS;
     }
@@ -66,8 +62,7 @@ static bool allocate(arena *memory, message *error) {
         if (bytes > 0 &&
             !succeeded(memory, wefft_alloc(memory->device, bytes, &buffer->memory), error))
             return false;
-        if (bytes > window_bytes)
-            window_bytes = min64(bytes, WINDOW_BYTES);
+        window_bytes = max64(window_bytes, min64(bytes, WINDOW_BYTES));
     }
     memory->expected = malloc((size_t)window_bytes);
     memory->actual = malloc((size_t)window_bytes);

@@ -2,6 +2,7 @@
 #include "campaign.h"
 
 #include "layout.h"
+#include "min_max.h"
 #include "parallel.h"
 #include "problem_text.h"
 #include "progress.h"
@@ -32,9 +33,7 @@ typedef struct campaign {
 
 /* The device's memory is not known. If it is the smaller, checks are repeated one at a time. */
 static int64_t memory_budget(void) {
-    int64_t budget = memory_bytes() / 4;
-    int64_t most = INT64_C(32) << 30;
-    return budget < most ? budget : most;
+    return min64(memory_bytes() / 4, INT64_C(32) << 30);
 }
 
 /* Input, output and two workspaces. In floating point, since the shape is not validated yet. */

@@ -2,6 +2,7 @@
 #include "check.h"
 
 #include "arena.h"
+#include "min_max.h"
 #include "problem_text.h"
 #include "scalar.h"
 
@@ -156,7 +157,7 @@ static int count_data_sets(const trial *test) {
     if (elements == 0 || elements > LARGE_ELEMENTS)
         return 1;
     int64_t distinct = test->known.sizes.item * test->known.sizes.outer * test->known.sizes.core;
-    int64_t per_run = elements < distinct ? elements : distinct;
+    int64_t per_run = min64(elements, distinct);
     int pooled = (int)((pooled_elements(test) + per_run - 1) / per_run);
     return test->options->quick || pooled > 2 ? pooled : 2;
 }

@@ -2,6 +2,7 @@
 #include "known.h"
 
 #include "layout.h"
+#include "min_max.h"
 #include "random.h"
 #include "scalar.h"
 
@@ -9,10 +10,6 @@
 
 /* More terms make the output more like that of fully random input, and each check slower. */
 enum { MAX_TERMS = 4 };
-
-static int64_t min64(int64_t a, int64_t b) {
-    return a < b ? a : b;
-}
 
 /* All the transformed axes if they fit. Otherwise the longest, and those that fit beside it. */
 static void choose_core_axes(const wefft_problem *problem, int64_t max_elements, bool *in_core) {
@@ -42,7 +39,7 @@ static void set_steps(known_data *known, const wefft_problem *problem, const boo
     known->sizes = (place){1, 1, 1};
     for (int axis = problem->rank - 1; axis >= 0; axis--) {
         if (is_batch_axis(problem, axis)) {
-            if (input.strides[axis] == 0 || input.elements == 0)
+            if (input.strides[axis] == 0)
                 continue; /* every index reads the same item */
             known->steps[axis].item = known->sizes.item;
             known->sizes.item *= problem->shape[axis];
@@ -58,8 +55,7 @@ static void set_steps(known_data *known, const wefft_problem *problem, const boo
 
 static void count_variants(known_data *known, known_limits limits) {
     int64_t terms = known->sizes.outer > 1 ? MAX_TERMS : 1;
-    int64_t items = known->sizes.item > limits.min_items ? known->sizes.item : limits.min_items;
-    int64_t wanted = items > terms ? items : terms;
+    int64_t wanted = max64(max64(known->sizes.item, limits.min_items), terms);
     /* An odd cycle cannot fall in step with the blocks in which a kernel takes the items. */
     int64_t affordable = limits.max_elements / known->sizes.core | 1;
     known->variants = min64(wanted, affordable);

@@ -125,7 +125,7 @@ static void extents_cover_the_arrays(void **state) {
         {"c2r:f32:8x3,axes=0,split-in", SIDE_INPUT, 15, 0, 15},
         {"c2c:f32:3x4,istrides=-5/1", SIDE_INPUT, 12, -20, 28},
         {"c2c:f32:1x4,istrides=9223372036854775807/1", SIDE_INPUT, 4, 0, 8},
-        {"c2c:f32:4,batch=0", SIDE_OUTPUT, 0, 0, 0},
+        {"c2c:f32:4,batch=0,ostrides=1/9223372036854775807", SIDE_OUTPUT, 0, 0, 0},
     };
     for (size_t i = 0; i < COUNT(cases); i++) {
         wefft_problem problem = parsed(cases[i].word);
