@@ -4,7 +4,9 @@ JOBS ?= $(shell nproc 2> /dev/null || echo 2)
 # Two at a time: several of the tests start threads of their own.
 TEST_JOBS ?= 2
 DEVICE ?= auto
-VENV := $(CURDIR)/build-venv
+VENV := "$(CURDIR)/build-venv"
+# Without a CUDA toolkit, install-tools puts NVRTC and the CUDA headers in $(VENV)/cuda.
+WITH_TOOLS := PATH=$(VENV)/bin:"$$PATH" CUDA_HOME=$${CUDA_HOME:-$(VENV)/cuda}
 
 .PHONY: help demo test test-build lint format
 .NOTPARALLEL:
@@ -25,18 +27,19 @@ demo:
 
 test-build:
 	@.ci/install-tools test $(VENV)
-	cmake -S . -B build-test -DWEFFT_TESTS=ON -DWEFFT_WERROR=ON -DWEFFT_PYTHON=$(VENV)/bin/python
+	$(WITH_TOOLS) cmake -S . -B build-test -DWEFFT_TESTS=ON -DWEFFT_WERROR=ON \
+	    -DPython3_EXECUTABLE=$(VENV)/bin/python
 	cmake --build build-test --parallel $(JOBS)
 
-# Without a CUDA toolkit, install-tools puts NVRTC where CUDA_HOME then points.
+# ctest shows the output of failures only, so the reasons for skips are taken from its log.
 test: test-build
-	cd build-test && PATH="$(VENV)/bin:$$PATH" CUDA_HOME="$${CUDA_HOME:-$(VENV)/cuda}" \
-	    ctest --parallel $(TEST_JOBS) --output-on-failure --timeout 600
+	cd build-test && $(WITH_TOOLS) ctest --parallel $(TEST_JOBS) --output-on-failure --timeout 600
+	@grep -ai 'skipped' build-test/Testing/Temporary/LastTest.log || echo "Nothing was skipped."
 
 # clang-tidy reads the test build's compile commands and generated files.
 lint: test-build
 	@.ci/install-tools lint $(VENV)
-	PATH="$(VENV)/bin:$$PATH" .ci/lint build-test $(JOBS)
+	$(WITH_TOOLS) .ci/lint build-test $(JOBS)
 
 format:
 	@.ci/install-tools lint $(VENV)

@@ -12,10 +12,9 @@ function(program_test name environment)
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT "${environment}")
 endfunction()
 
-set(WEFFT_PYTHON python3 CACHE STRING "The Python, with NumPy, SciPy and pytest, for the tests")
 foreach(subject commands transform)
   program_test(cli_${subject} WEFFT=${wefft}
-    ${here}/run_pytest.sh ${WEFFT_PYTHON} ${here}/test_${subject}.py)
+    ${here}/run_pytest.sh ${Python3_EXECUTABLE} ${here}/test_${subject}.py)
 endforeach()
 
 program_test(install "" ${here}/install.sh
@@ -28,6 +27,8 @@ set(shrunken WEFFT_LIMITS=tile_bytes=512,max_prime=7,max_radix=8)
 set(on_cpu ${wefft} verify --device cpu --jobs 1)
 program_test(verify_cpu_sweep_low "" ${on_cpu} --sweep 1-2800)
 program_test(verify_cpu_sweep_high "" ${on_cpu} --sweep 2801-4096)
+program_test(verify_cpu_hard_cases "" ${on_cpu} c2c:f32:8,batch=0 c2r:f32:512x510,inplace
+  c2c:f64:4394 c2c:f32:4,batch=65537 r2c:f64:100x128x90 c2r:f32:300000x5,batch=3)
 program_test(verify_cpu_random "" ${on_cpu} --random 2000 --max-elements 20000)
 program_test(verify_cpu_threads "" ${wefft} verify --device cpu --jobs 2 --threads 3 --random 60
   --max-elements 200000)

@@ -59,6 +59,15 @@ def test_explain(wefft):
         assert word in text
 
 
+@pytest.mark.parametrize("problem", ["r2c:f32:84x84x72", "c2c:f64:1000003", "c2r:bf16:99,batch=7"])
+def test_explain_compiles_for_an_absent_gpu(wefft, problem):
+    probe = wefft.run("explain", "c2c:f32:2", "--target", "cuda:sm_90")
+    if b"NVRTC 11.2 or later" in probe.stderr:
+        pytest.skip("NVRTC is not installed")
+    assert "__global__" in wefft.output("explain", problem, "--target", "cuda:sm_90", "--source")
+    assert "__global__" not in wefft.output("explain", problem, "--target", "cuda:sm_90")
+
+
 def test_verify_counts_and_names_its_device(wefft):
     lines = wefft.output("verify", "--sweep", "7-8", "--kinds", "r2c,c2r", "--device", "cpu")
     assert lines.startswith("device cpu")
