@@ -19,8 +19,8 @@ static wefft_status check_events(const wefft_device *device, const wefft_args *a
     return WEFFT_OK;
 }
 
-static wefft_status check_array(const wefft_plan *plan, wefft_buffer buffer, wf_span span,
-                                const char *name) {
+static inline wefft_status check_array(const wefft_plan *plan, wefft_buffer buffer, wf_span span,
+                                       const char *name) {
     WF_TRY(wf_check_buffer(plan->device, buffer, span, name));
     int scalar_bytes = wf_scalar_bytes(plan->request.problem.storage);
     if (wf_buffer_position(plan->device, buffer) & (uint64_t)(scalar_bytes - 1))
@@ -29,8 +29,8 @@ static wefft_status check_array(const wefft_plan *plan, wefft_buffer buffer, wf_
     return WEFFT_OK;
 }
 
-static wefft_status check_imaginary(const wefft_plan *plan, wf_format format, wefft_buffer buffer,
-                                    wf_span span, const char *name) {
+static inline wefft_status check_imaginary(const wefft_plan *plan, wf_format format,
+                                           wefft_buffer buffer, wf_span span, const char *name) {
     if (format == WF_SPLIT)
         return check_array(plan, buffer, span, name);
     if (buffer.handle)
@@ -68,22 +68,29 @@ static wefft_status place_output_on_input(const wefft_plan *plan, wefft_args *ar
 }
 
 /* Arrays may interleave, so sharing a span proves nothing; sharing a start does. */
+static inline bool collide(const wefft_plan *plan, wefft_buffer a, wefft_buffer b) {
+    return a.handle && b.handle && wf_same_place(plan->device, a, b);
+}
+
+static inline bool starts_on_input(const wefft_plan *plan, const wefft_args *args,
+                                   wefft_buffer written) {
+    return collide(plan, written, args->in) || collide(plan, written, args->in_imag);
+}
+
 static wefft_status check_starts(const wefft_plan *plan, const wefft_args *args) {
-    enum { OUT, OUT_IMAG, WORKSPACE, IN, IN_IMAG, COUNT };
-    static const char *const NAMES[COUNT] = {"out", "out_imag", "workspace", "in", "in_imag"};
-    const wefft_buffer *buffers[COUNT] = {&args->out, &args->out_imag, &args->workspace, &args->in,
-                                          &args->in_imag};
-    bool in_place = plan->request.problem.in_place;
-    for (int written = OUT; written <= WORKSPACE; written++) {
-        for (int other = written + 1; other < COUNT && buffers[written]->handle; other++) {
-            bool is_placement = written != WORKSPACE && other >= IN;
-            if ((is_placement && in_place) || !buffers[other]->handle ||
-                !wf_same_place(plan->device, *buffers[written], *buffers[other]))
-                continue;
-            return INVALID("args.%s starts at the same place as args.%s%s", NAMES[written],
-                           NAMES[other], is_placement ? ", but the plan lacks WEFFT_IN_PLACE" : "");
-        }
-    }
+    if (collide(plan, args->out_imag, args->out))
+        return INVALID("args.out starts at the same place as args.out_imag");
+    if (collide(plan, args->workspace, args->out) ||
+        collide(plan, args->workspace, args->out_imag) ||
+        starts_on_input(plan, args, args->workspace))
+        return INVALID("args.workspace starts at the same place as the input or the output");
+    if (plan->request.problem.in_place)
+        return WEFFT_OK;
+    bool real_part = starts_on_input(plan, args, args->out);
+    if (real_part || starts_on_input(plan, args, args->out_imag))
+        return INVALID(
+            "args.%s starts at the same place as the input, but the plan lacks WEFFT_IN_PLACE",
+            real_part ? "out" : "out_imag");
     return WEFFT_OK;
 }
 

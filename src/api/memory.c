@@ -9,25 +9,8 @@
 
 enum { HOST_ALIGNMENT = 64 };
 
-static bool has_memory_objects(const wefft_device *device) {
-    return device->gpu && device->gpu->driver->measure;
-}
-
-uint64_t wf_buffer_position(const wefft_device *device, wefft_buffer buffer) {
-    return (has_memory_objects(device) ? 0 : (uintptr_t)buffer.handle) + (uint64_t)buffer.offset;
-}
-
-bool wf_same_place(const wefft_device *device, wefft_buffer a, wefft_buffer b) {
-    return wf_buffer_position(device, a) == wf_buffer_position(device, b) &&
-           (a.handle == b.handle || !has_memory_objects(device));
-}
-
-wefft_status wf_check_buffer(const wefft_device *device, wefft_buffer buffer, wf_span span,
-                             const char *name) {
-    if (!buffer.handle)
-        return WF_FAIL(WEFFT_ERROR_INVALID, "%s is missing: its handle is NULL", name);
-    if (!has_memory_objects(device))
-        return WEFFT_OK;
+wefft_status wf_check_memory_object(const wefft_device *device, wefft_buffer buffer, wf_span span,
+                                    const char *name) {
     int64_t bytes = 0;
     wefft_status status = device->gpu->driver->measure(device->gpu, buffer.handle, &bytes);
     if (status != WEFFT_OK)

@@ -4,19 +4,37 @@
 
 #include "api/device.h"
 #include "api/layout.h"
+#include "base/error.h"
 
 /* For the CPU. A NULL handle stays NULL. */
 static inline void *wf_host_address(wefft_buffer buffer) {
     return buffer.handle ? (char *)buffer.handle + buffer.offset : NULL;
 }
 
-/* A buffer's address, or its distance from the well-aligned start of its memory object. */
-uint64_t wf_buffer_position(const wefft_device *device, wefft_buffer buffer);
+static inline bool wf_has_memory_objects(const wefft_device *device) {
+    return device->gpu && device->gpu->driver->measure;
+}
 
-bool wf_same_place(const wefft_device *device, wefft_buffer a, wefft_buffer b);
+/* A buffer's address, or its distance from the well-aligned start of its memory object. */
+static inline uint64_t wf_buffer_position(const wefft_device *device, wefft_buffer buffer) {
+    return (wf_has_memory_objects(device) ? 0 : (uintptr_t)buffer.handle) + (uint64_t)buffer.offset;
+}
+
+static inline bool wf_same_place(const wefft_device *device, wefft_buffer a, wefft_buffer b) {
+    return wf_buffer_position(device, a) == wf_buffer_position(device, b) &&
+           (a.handle == b.handle || !wf_has_memory_objects(device));
+}
+
+wefft_status wf_check_memory_object(const wefft_device *device, wefft_buffer buffer, wf_span span,
+                                    const char *name);
 
 /* Checks that the buffer exists and, where its size can be known, that it holds `span` bytes. */
-wefft_status wf_check_buffer(const wefft_device *device, wefft_buffer buffer, wf_span span,
-                             const char *name);
+static inline wefft_status wf_check_buffer(const wefft_device *device, wefft_buffer buffer,
+                                           wf_span span, const char *name) {
+    if (!buffer.handle)
+        return WF_FAIL(WEFFT_ERROR_INVALID, "%s is missing: its handle is NULL", name);
+    return wf_has_memory_objects(device) ? wf_check_memory_object(device, buffer, span, name)
+                                         : WEFFT_OK;
+}
 
 #endif

@@ -120,6 +120,7 @@ static void a_missing_or_short_workspace_is_refused(void **state) {
     trial run = trial_create(device, &prime, 0, 0);
     trial_add_workspace(&run, plan, 0);
     assert_refused(workspace.handle, NULL, "args.workspace is missing");
+    assert_refused(workspace.handle, run.args.out.handle, "args.workspace ");
     assert_refused(workspace_bytes, run.args.workspace_bytes - 1, "args.workspace_bytes");
     trial_destroy(&run);
     wefft_plan_destroy(plan);
