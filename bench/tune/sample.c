@@ -70,6 +70,7 @@ static void add_subjects(const char *word, wf_pass_cost *cost) {
         wf_pass *pass = &list.passes[i];
         pass->source.slot = WF_INPUT;
         pass->destination.slot = WF_OUTPUT;
+        pass->source.cached = pass->destination.cached = false;
         bool is_new = true;
         for (int j = 0; j < subject_count; j++)
             is_new &= !same_pass(subjects[j].list.passes, pass);
@@ -106,7 +107,7 @@ static void build_trial(void *trials, int64_t number) {
     wf_launch_list launches = {.count = 1, .launches = calloc(1, sizeof(wf_launch))};
     require(launches.launches, "out of memory");
     wf_fit fit;
-    if (!wf_generate_launch(list, 0, &next->candidate, &next->of->limits, gpu->driver->dialect,
+    if (!wf_generate_launch(list, 0, 1, &next->candidate, &next->of->limits, gpu->driver->dialect,
                             launches.launches) &&
         wf_gpu_program_create(gpu, &launches, list->precision, 1, &next->program, &fit))
         (void)fprintf(stderr, "%s: %s\n", next->of->word, wefft_last_error());

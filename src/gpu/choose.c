@@ -2,8 +2,8 @@
  * balanced radices and a few blocks, prices passes for the planner; a thorough one picks the
  * kernel. */
 #include "base/integer.h"
+#include "gpu/chain.h"
 #include "gpu/launch.h"
-#include "gpu/shape.h"
 
 #include <math.h>
 #include <string.h>
@@ -15,7 +15,9 @@ enum { FEWEST_BLOCK_POINTS = 256, MOST_BLOCK_POINTS = 8192, LONG_RUN_BYTES = 128
 /* Clusters cost barriers and a trip between processors, which only large blocks repay. */
 enum { LEAST_CLUSTER_BYTES = 96 << 10, LEAST_CLUSTER_SHARE_BYTES = 24 << 10 };
 
-enum { MOST_RADIX_SETS = 32, MOST_TURNS = 4 };
+/* How widely to search: more finds slightly better shapes, and takes longer. */
+enum { USUAL_RADIX_SETS = 6, MOST_RADIX_SETS = 24, MOST_TURNS = 4 };
+enum { FEWEST_CHAIN_THREADS = 128, MOST_CHAIN_THREADS = 512, MOST_CHAIN_RESIDENT = 8 };
 
 /* The best candidates so far, in order. */
 typedef struct ranking {
@@ -27,6 +29,7 @@ typedef struct search {
     const wf_profile *profile;
     const wf_limits *limits;
     bool thorough;
+    int fixed_threads; /* or 0 */
     ranking *results;
     wf_shape shape;
     wf_rounds rounds;
@@ -48,8 +51,10 @@ static void rank_candidate(ranking *list, const wf_shape *shape, wf_estimate est
 static void try_staging(search *state, int which) {
     wf_shape *shape = &state->shape;
     if (which > WF_STORING) {
-        rank_candidate(state->results, shape,
-                       wf_estimate_shape(state->profile, shape, &state->rounds, state->limits));
+        wf_estimate estimate =
+            wf_estimate_shape(state->profile, shape, &state->rounds, state->limits);
+        if (estimate.resident >= shape->most_resident)
+            rank_candidate(state->results, shape, estimate);
         return;
     }
     shape->staged[which] = false;
@@ -73,6 +78,11 @@ static void try_threads(search *state) {
     wf_shape *shape = &state->shape;
     int warp = (int)wf_min(limits->lanes, limits->threads);
     int tried[WF_MAX_ROUNDS * MOST_TURNS], tried_count = 0;
+    if (state->fixed_threads) {
+        shape->threads = state->fixed_threads;
+        try_staging(state, WF_LOADING);
+        return;
+    }
     for (int phase = 0; phase < wf_max(state->rounds.phase_count, 1); phase++) {
         int64_t items = state->rounds.count ? state->rounds.phases[phase].items : 1;
         items = wf_ceil_div(items * shape->lines, shape->cluster);
@@ -106,21 +116,25 @@ static int more_lines(int lines, bool thorough) {
     return lines + (thorough ? (int)wf_max(1, power / (power < 32 ? 4 : 2)) : lines);
 }
 
+/* A cluster takes more lines only for the sake of longer runs. */
 static void try_lines(search *state) {
     const wf_profile *profile = state->profile;
     wf_shape *shape = &state->shape;
     int64_t room = state->limits->tile_bytes / profile->value_bytes;
+    int64_t least_share =
+        wf_min(wf_max(LEAST_CLUSTER_SHARE_BYTES, LEAST_CLUSTER_BYTES / shape->cluster),
+               state->limits->tile_bytes / 2);
+    int64_t fewest = shape->cluster > 1 ? least_share / profile->value_bytes : FEWEST_BLOCK_POINTS;
+    int64_t most = shape->cluster > 1 ? 0 : MOST_BLOCK_POINTS;
     for (shape->lines = 1;; shape->lines = more_lines(shape->lines, state->thorough)) {
         int64_t points = profile->tile_points * shape->lines / shape->cluster;
         if (points > room)
             return;
-        bool is_last = shape->lines >= profile->tile_count || 2 * points > room ||
-                       (points >= MOST_BLOCK_POINTS && has_long_runs(profile, shape->lines));
-        if (shape->cluster > 1 ? points * profile->value_bytes >= wf_max(LEAST_CLUSTER_SHARE_BYTES, LEAST_CLUSTER_BYTES / shape->cluster)
-                               : is_last || points >= FEWEST_BLOCK_POINTS)
+        bool is_last = shape->lines >= profile->tile_count ||
+                       (points >= most && has_long_runs(profile, shape->lines));
+        if (points >= fewest || (shape->cluster == 1 && (is_last || 2 * points > room)))
             try_threads(state);
-        if (shape->lines >= profile->tile_count ||
-            (points >= MOST_BLOCK_POINTS / shape->cluster && has_long_runs(profile, shape->lines)))
+        if (is_last)
             return;
     }
 }
@@ -132,15 +146,20 @@ static void try_blocks(search *state) {
     if (!wf_list_rounds(state->profile, shape, &state->rounds))
         return;
     try_lines(state);
-    int rounds = state->rounds.phase_count > 1 ? state->rounds.count : 0;
+    const wf_side *sides = state->profile->sides;
+    bool may_cluster =
+        state->rounds.phase_count > 1 && !sides[WF_LOADING].cached && !sides[WF_STORING].cached;
+    int rounds = may_cluster ? state->rounds.count : 0;
     for (int round = 0; round < rounds; round++) {
-        if (!state->thorough && round != 0 && round != rounds - 1)
+        if (!state->thorough && round > 1 && round != rounds - 1)
             continue;
         int points = state->rounds.rounds[round].points;
         shape->cluster_round = round;
         for (shape->cluster = 2; shape->cluster <= wf_min(points, state->limits->cluster);
              shape->cluster++) {
-            bool nearly_even = 8 * wf_round_up(points, shape->cluster) <= 9 * points;
+            bool nearly_even = points % shape->cluster == 0 ||
+                               (points % 2 == 1 && (shape->cluster & (shape->cluster - 1)) == 0 &&
+                                4 * wf_round_up(points, shape->cluster) <= 5 * points);
             if (nearly_even && wf_list_rounds(state->profile, shape, &state->rounds))
                 try_lines(state);
         }
@@ -229,31 +248,82 @@ static void rank_balanced_sets(search *state, ranking *sets) {
         rank_balanced(state, 16, sets);
 }
 
-int wf_choose_shapes(const wf_profile *profile, const wf_limits *limits, wf_candidate *best,
-                     int capacity) {
-    wf_candidate kept[MOST_RADIX_SETS];
-    ranking sets = {kept, 0, (int)wf_min(MOST_RADIX_SETS, 4 + capacity / 8)};
-    search state = {.profile = profile, .limits = limits};
-    rank_balanced_sets(&state, &sets);
-    for (int i = 0; i < profile->axis_count && sets.count > 0; i++) {
+static void rank_radix_sets(search *state, ranking *sets) {
+    const wf_profile *profile = state->profile;
+    rank_balanced_sets(state, sets);
+    for (int i = 0; i < profile->axis_count && sets->count > 0; i++) {
         if (profile->axes[i].real)
             continue;
         int64_t length = profile->axes[i].length;
-        int most =
-            (int)wf_min(WF_MAX_RADICES, balanced_radices(length, limits->max_radix).count + 1);
-        state.shape = kept[0].shape;
-        state.shape.radices[i] = (wf_radices){0};
-        rank_factorings(&state, &state.shape.radices[i], length, most, &sets);
+        int most = (int)wf_min(WF_MAX_RADICES,
+                               balanced_radices(length, state->limits->max_radix).count + 1);
+        state->shape = sets->candidates[0].shape;
+        state->shape.radices[i] = (wf_radices){0};
+        rank_factorings(state, &state->shape.radices[i], length, most, sets);
     }
+}
 
-    ranking results = {best, 0, capacity};
-    state.results = &results;
-    state.thorough = true;
-    for (int i = 0; i < sets.count; i++) {
-        state.shape = kept[i].shape;
-        try_blocks(&state);
+static void rank_blocks(search *state, const ranking *sets, int most_resident, ranking *results) {
+    state->results = results;
+    state->thorough = true;
+    for (int i = 0; i < sets->count; i++) {
+        state->shape = sets->candidates[i].shape;
+        state->shape.most_resident = most_resident;
+        try_blocks(state);
     }
+    state->results = NULL;
+}
+
+int wf_choose_shapes(const wf_profile *profile, const wf_limits *limits, wf_candidate *best,
+                     int capacity) {
+    wf_candidate kept[MOST_RADIX_SETS];
+    ranking sets = {kept, 0, (int)wf_min(MOST_RADIX_SETS, USUAL_RADIX_SETS + capacity / 16)};
+    ranking results = {best, 0, capacity};
+    search state = {.profile = profile, .limits = limits};
+    rank_radix_sets(&state, &sets);
+    rank_blocks(&state, &sets, 0, &results);
     return results.count;
+}
+
+/* The passes' demands add up, and overlap as those of one pass do. */
+static double price_chain(search *states, const ranking *sets, int count, int threads, int resident,
+                          wf_candidate *shapes) {
+    double cycles[WF_RESOURCE_COUNT] = {0};
+    for (int i = 0; i < count; i++) {
+        ranking best = {&shapes[i], 0, 1};
+        states[i].fixed_threads = threads;
+        rank_blocks(&states[i], &sets[i], resident, &best);
+        if (best.count == 0)
+            return INFINITY;
+        for (int resource = 0; resource < WF_RESOURCE_COUNT; resource++)
+            cycles[resource] += shapes[i].estimate.cycles[resource];
+    }
+    return wf_overlapped_seconds(cycles);
+}
+
+bool wf_choose_chain_shapes(const wf_profile *profiles, int count, const wf_limits *limits,
+                            wf_candidate *shapes) {
+    wf_candidate kept[WF_MAX_CHAIN][USUAL_RADIX_SETS], trial[WF_MAX_CHAIN];
+    search states[WF_MAX_CHAIN];
+    ranking sets[WF_MAX_CHAIN];
+    for (int i = 0; i < count; i++) {
+        states[i] = (search){.profile = &profiles[i], .limits = limits};
+        sets[i] = (ranking){kept[i], 0, USUAL_RADIX_SETS};
+        rank_radix_sets(&states[i], &sets[i]);
+    }
+    double least = INFINITY;
+    int most_threads = (int)wf_min(limits->threads, MOST_CHAIN_THREADS);
+    for (int threads = (int)wf_min(most_threads, FEWEST_CHAIN_THREADS); threads <= most_threads;
+         threads += limits->lanes) {
+        for (int resident = MOST_CHAIN_RESIDENT; resident > 0; resident--) {
+            double seconds = price_chain(states, sets, count, threads, resident, trial);
+            if (seconds < least) {
+                least = seconds;
+                memcpy(shapes, trial, (size_t)count * sizeof *shapes);
+            }
+        }
+    }
+    return isfinite(least);
 }
 
 /* Splitting an axis adds two steps per extra round, and an axis each. */

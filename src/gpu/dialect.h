@@ -12,13 +12,24 @@ struct wf_dialect {
      *   DECLARE_TILE(points)        declares `real2 tile[]` in local memory
      *   THREAD, BLOCK, BARRIER()
      *   FLOAT_BITS(x), BITS_FLOAT(x)
-     * The types `real` and `real2` are defined after it. */
+     *   FORGET(x)                   may hide an unsigned variable's value from the optimiser
+     *   LOAD_ONCE(place), STORE_ONCE(place, value)   accesses that the cache need not keep
+     * DOUBLE_PRECISION and the types `real` and `real2` are defined after it. */
     const char *prelude;
     const char *fp64; /* what using doubles takes */
     const char *half; /* defines widen() and narrow() for IEEE binary16 held in a ushort */
-    /* Defines CLUSTER_BARRIER(), CLUSTER_MEETING(), which orders no memory, and remote_load() and
-     * remote_store() on another block's tile. NULL if the language has no clusters. */
+
+    /* The rest is needed only where the limits allow it. */
+
+    /* Defines CLUSTER_BARRIER(); CLUSTER_MEETING(), a barrier that orders no memory; and
+     * remote_load(place, block, offset) and remote_store(place, block, offset, value), which reach
+     * place[offset] in the tile of another block of the cluster. */
     const char *clusters;
+    /* Defines count_done(counter), which publishes the block's stores and adds 1;
+     * await_count(counter, wanted); and LOAD_FRESH(place), for what other blocks have stored. */
+    const char *chains;
+    /* A statement that lets the next kernel start, and waits for the previous one to end. */
+    const char *early_launch;
 };
 
 #endif

@@ -8,6 +8,7 @@
 #define WF_GPU_EMIT_H
 
 #include "codegen/butterfly.h"
+#include "gpu/chain.h"
 #include "gpu/constants.h"
 #include "gpu/dialect.h"
 #include "gpu/schedule.h"
@@ -44,6 +45,13 @@ int64_t wf_element_index(const wf_emitter *emitter, const wf_index *index, int e
 /* Whether the element lies within the current extents. */
 bool wf_element_exists(const wf_emitter *emitter, int element);
 
+/* A large prime's butterfly gives results k and n-k together, and storing them together frees
+ * their registers. Other elements are stored in their own order. */
+bool wf_results_come_in_pairs(const wf_emitter *emitter);
+int wf_element_in_order(const wf_emitter *emitter, int place);
+
+bool wf_lines_fit_int(const wf_schedule *kernel);
+
 /* Numbers the phase's elements and sets the extents to those at its start. */
 void wf_start_phase(wf_emitter *emitter, const wf_phase *phase);
 
@@ -72,8 +80,11 @@ void wf_emit_local_stores(wf_emitter *emitter);
 void wf_emit_step(wf_emitter *emitter, const wf_step *step);
 void wf_emit_twiddle(wf_emitter *emitter, const wf_step *step);
 
-/* emit_kernel.c: the whole source of a kernel. */
-void wf_emit_kernel(const wf_schedule *kernel, const char *name, const wf_dialect *dialect,
+/* emit_pass.c: a block's work on the lines from `first_line` up to `end_line`. */
+void wf_emit_pass(const wf_schedule *kernel, wf_constants *constants, wf_writer *out);
+
+/* emit_kernel.c: the whole source of a launch that runs one pass, or a chain of them. */
+void wf_emit_kernel(const wf_chain *chain, const wf_launch *launch, const wf_dialect *dialect,
                     wf_constants *constants, wf_writer *out);
 
 #endif

@@ -7,12 +7,14 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* A view's indices, for this thread. */
 typedef struct access {
     const wf_view *view;
     const char *pointer; /* "from" or "to", with "_imag" and "_pairs" beside it */
+    const char *macro;   /* that makes the access */
     bool storing;
     wf_thread_index offset, fold, half, windows[WF_MAX_WINDOWS];
     wf_index half_index;
@@ -53,10 +55,20 @@ void wf_emit_pointers(wf_emitter *emitter) {
     declare_pointer(emitter->out, &emitter->kernel->pass.destination, "to", false);
 }
 
+/* In a chain, the cache is kept for the data that waits between passes. */
+static const char *access_macro(const wf_schedule *kernel, bool storing) {
+    if (storing)
+        return kernel->follows && !kernel->leads ? "STORE_ONCE" : "STORE";
+    return kernel->follows                     ? "LOAD_FRESH"
+           : kernel->leads || getenv("X_ONCE") ? "LOAD_ONCE"
+                                               : "LOAD";
+}
+
 static access declare_access(wf_emitter *emitter, bool storing) {
     const wf_pass *pass = &emitter->kernel->pass;
     const wf_view *view = storing ? &pass->destination : &pass->source;
     access through = {.view = view, .pointer = storing ? "to" : "from", .storing = storing};
+    through.macro = access_macro(emitter->kernel, storing);
     int64_t fold_reach = 2 * wf_abs(view->fold.stride) * view->fold.length;
     through.offset = wf_declare_index(emitter, &view->offset, fold_reach);
     for (int i = 0; i < view->window_count; i++)
@@ -155,10 +167,11 @@ static void write_copy(wf_writer *out, const access *through, const place *at, c
         wf_write(out, "if (%s) ", at->condition);
     for (int part = 0; part < (by_pairs || format == WF_REAL ? 1 : 2); part++) {
         const char *field = by_pairs ? "" : part == 0 ? ".x" : ".y";
+        wf_write(out, "%s", part ? ", " : "");
         if (through->storing)
-            wf_write(out, "%s%s = %s%s", part ? ", " : "", memory[part], variable, field);
+            wf_write(out, "%s(%s, %s%s)", through->macro, memory[part], variable, field);
         else
-            wf_write(out, "%s%s%s = %s", part ? ", " : "", variable, field, memory[part]);
+            wf_write(out, "%s%s = %s(%s)", variable, field, through->macro, memory[part]);
     }
     wf_line(out, ";");
 }
@@ -197,8 +210,11 @@ void wf_take_loaded(wf_emitter *emitter) {
     }
 }
 
-static void write_stores(wf_emitter *emitter, const access *through, bool by_pairs) {
-    for (int element = 0; element < emitter->element_count; element++) {
+/* The elements from `first` up to `end` in the order of their results. */
+static void write_stores(wf_emitter *emitter, const access *through, int first, int end,
+                         bool by_pairs) {
+    for (int i = first; i < end; i++) {
+        int element = wf_element_in_order(emitter, i);
         place at = locate(emitter, through, element);
         char variable[32];
         (void)snprintf(variable, sizeof variable, "result[%d]", element);
@@ -207,29 +223,36 @@ static void write_stores(wf_emitter *emitter, const access *through, bool by_pai
     }
 }
 
+static void write_result(wf_emitter *emitter, const wf_view *view, int element) {
+    const char *narrow = view->storage == emitter->kernel->pass.precision ? "" : "narrow";
+    wf_complex value = emitter->values[element];
+    wf_expr_name re = wf_expr_emit(&emitter->graph, emitter->out, value.re);
+    wf_expr_name im =
+        wf_expr_emit(&emitter->graph, emitter->out, view->format == WF_REAL ? 0 : value.im);
+    wf_line(emitter->out, "result[%d].x = %s(%s), result[%d].y = %s(%s);", element, narrow, re.text,
+            element, narrow, im.text);
+}
+
 void wf_emit_global_stores(wf_emitter *emitter) {
     wf_writer *out = emitter->out;
     const wf_view *view = &emitter->kernel->pass.destination;
-    const char *narrow = view->storage == emitter->kernel->pass.precision ? "" : "narrow";
     access through = declare_access(emitter, true);
     wf_line(out, "%s2 result[%d];", scalar_type(view->storage), emitter->element_count);
-    for (int element = 0; element < emitter->element_count; element++) {
-        if (locate(emitter, &through, element).absent)
+    /* A prime's results would fill the registers if all waited for one branch. */
+    int group = wf_results_come_in_pairs(emitter) ? 4 : emitter->element_count;
+    for (int first = 0; first < emitter->element_count; first += group) {
+        int end = (int)wf_min(first + group, emitter->element_count);
+        for (int i = first; i < end; i++)
+            if (!locate(emitter, &through, wf_element_in_order(emitter, i)).absent)
+                write_result(emitter, view, wf_element_in_order(emitter, i));
+        if (!wf_may_be_misaligned(view)) {
+            write_stores(emitter, &through, first, end, view->format == WF_INTERLEAVED);
             continue;
-        wf_complex value = emitter->values[element];
-        wf_expr_name re = wf_expr_emit(&emitter->graph, out, value.re);
-        wf_expr_name im =
-            wf_expr_emit(&emitter->graph, out, view->format == WF_REAL ? 0 : value.im);
-        wf_line(out, "result[%d].x = %s(%s), result[%d].y = %s(%s);", element, narrow, re.text,
-                element, narrow, im.text);
+        }
+        wf_open(out, "if (to_is_aligned)");
+        write_stores(emitter, &through, first, end, true);
+        wf_else(out);
+        write_stores(emitter, &through, first, end, false);
+        wf_close(out);
     }
-    if (!wf_may_be_misaligned(view)) {
-        write_stores(emitter, &through, view->format == WF_INTERLEAVED);
-        return;
-    }
-    wf_open(out, "if (to_is_aligned)");
-    write_stores(emitter, &through, true);
-    wf_else(out);
-    write_stores(emitter, &through, false);
-    wf_close(out);
 }

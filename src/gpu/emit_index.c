@@ -10,6 +10,10 @@ static bool fits_int(int64_t magnitude) {
     return magnitude < INT32_MAX / 4;
 }
 
+bool wf_lines_fit_int(const wf_schedule *kernel) {
+    return fits_int(wf_tile_count(&kernel->pass));
+}
+
 wf_thread_index wf_declare_index(wf_emitter *emitter, const wf_index *index, int64_t headroom) {
     const wf_pass *pass = &emitter->kernel->pass;
     wf_thread_index part = {.name = "0"};
@@ -61,6 +65,20 @@ bool wf_element_exists(const wf_emitter *emitter, int element) {
     return true;
 }
 
+bool wf_results_come_in_pairs(const wf_emitter *emitter) {
+    int count = emitter->element_count;
+    return count > 7 && wf_smallest_factor(count) == count;
+}
+
+int wf_element_in_order(const wf_emitter *emitter, int place) {
+    if (!wf_results_come_in_pairs(emitter))
+        return place;
+    int k = place / 2 + 1;
+    return place == emitter->element_count - 1 ? 0
+           : place % 2 == 0                    ? k
+                                               : emitter->element_count - k;
+}
+
 void wf_start_phase(wf_emitter *emitter, const wf_phase *phase) {
     const wf_pass *pass = &emitter->kernel->pass;
     emitter->phase = phase;
@@ -101,9 +119,8 @@ static void write_spread_coordinates(wf_emitter *emitter) {
 /* The slowest loop axis takes whatever is left, so its extent stays out of the source. */
 static void write_loop_coordinates(wf_emitter *emitter) {
     const wf_schedule *kernel = emitter->kernel;
-    bool narrow = fits_int(wf_tile_count(&kernel->pass));
-    wf_line(emitter->out, "const %s line = %sgroup * %d + slot;", narrow ? "unsigned" : "wide",
-            narrow ? "" : "(wide)", kernel->lines);
+    bool narrow = wf_lines_fit_int(kernel);
+    wf_line(emitter->out, "const %s line = first_line + slot;", narrow ? "unsigned" : "wide");
     int64_t below = 1;
     for (int i = 0; i < kernel->loop_count; i++) {
         int axis = kernel->loop_axes[i];
@@ -115,8 +132,8 @@ static void write_loop_coordinates(wf_emitter *emitter) {
         below *= kernel->pass.extents[axis];
     }
     wf_write(emitter->out, "if (is_work");
-    if (kernel->lines > 1)
-        wf_write(emitter->out, " && line < (%s)count", narrow ? "unsigned" : "wide");
+    if (kernel->lines > 1 || kernel->follows || kernel->leads)
+        wf_write(emitter->out, " && line < end_line");
 }
 
 void wf_open_item(wf_emitter *emitter) {

@@ -1,10 +1,17 @@
-/* Writes a kernel's skeleton: the prelude, the arguments, and each phase's loop over its items. */
-#include "base/integer.h"
+/* Writes a kernel's frame: the prelude, the arguments, and which lines of which pass a block takes.
+ */
 #include "gpu/emit.h"
 
-/* A thread takes several items at a time, up to this many bytes of points, so that their loads are
- * in flight together. More hides more latency, and takes more registers and longer to compile. */
-enum { BATCHED_BYTES = 128 };
+#include <inttypes.h>
+#include <stdlib.h>
+
+static const char COMMON_PRELUDE[] = "#define LOAD(place) (place)\n"
+                                     "#define STORE(place, value) ((place) = (value))\n"
+                                     "FUNCTION real2 pair(real x, real y) {\n"
+                                     "    real2 value;\n"
+                                     "    value.x = x, value.y = y;\n"
+                                     "    return value;\n"
+                                     "}\n";
 
 static const char BFLOAT_CONVERSIONS[] =
     "FUNCTION float widen(ushort bits) {\n"
@@ -15,147 +22,102 @@ static const char BFLOAT_CONVERSIONS[] =
     "    return value != value ? 0x7fff : (bits + 0x7fff + (bits >> 16 & 1)) >> 16;\n"
     "}\n";
 
-static void write_prelude(const wf_schedule *kernel, const wf_dialect *dialect, wf_writer *out) {
-    const wf_pass *pass = &kernel->pass;
-    bool fp64 = pass->precision == WEFFT_F64;
+static void write_prelude(const wf_chain *chain, const wf_dialect *dialect, wf_writer *out) {
+    const wf_pass *first = &chain->passes[0].pass, *last = &chain->passes[chain->count - 1].pass;
+    bool fp64 = first->precision == WEFFT_F64;
     wf_write(out, "%s%s", dialect->prelude, fp64 ? dialect->fp64 : "");
     wf_line(out, "#define DOUBLE_PRECISION %d", fp64);
+    wf_line(out, "#define ACQUIRE %d", getenv("X_ACQUIRE") != NULL);
     wf_line(out, "#define REAL(literal) literal%s", fp64 ? "" : "##f");
     wf_line(out, "typedef %s real;", fp64 ? "double" : "float");
     wf_line(out, "typedef %s real2;", fp64 ? "double2" : "float2");
-    wf_open(out, "FUNCTION real2 pair(real x, real y)");
-    wf_line(out, "real2 value;");
-    wf_line(out, "value.x = x, value.y = y;");
-    wf_line(out, "return value;");
-    wf_close(out);
-    if (pass->source.storage == WEFFT_F16 || pass->destination.storage == WEFFT_F16)
+    wf_write(out, "%s", COMMON_PRELUDE);
+    if (first->source.storage == WEFFT_F16 || last->destination.storage == WEFFT_F16)
         wf_write(out, "%s", dialect->half);
-    if (pass->source.storage == WEFFT_BF16 || pass->destination.storage == WEFFT_BF16)
+    if (first->source.storage == WEFFT_BF16 || last->destination.storage == WEFFT_BF16)
         wf_write(out, "%s", BFLOAT_CONVERSIONS);
-    if (kernel->cluster > 1)
+    if (chain->passes[0].cluster > 1)
         wf_write(out, "%s", dialect->clusters);
+    if (chain->count > 1)
+        wf_write(out, "%s", dialect->chains);
 }
 
-static void open_function(const wf_schedule *kernel, const char *name, wf_writer *out) {
+static void open_function(const wf_launch *launch, int resident, wf_writer *out) {
     static const char *const buffers[] = {"input",     "output",     "scratch_a",
                                           "scratch_b", "input_imag", "output_imag"};
-    wf_line(out, "KERNEL(%d, %d) %s(", kernel->threads, kernel->resident, name);
+    wf_line(out, "KERNEL(%d, %d) %s(", launch->threads, resident, launch->name);
     for (size_t i = 0; i < sizeof buffers / sizeof buffers[0]; i++)
         wf_line(out, "    GLOBAL char *%s, wide %s_offset,", buffers[i], buffers[i]);
     wf_open(out, "    GLOBAL const real2 *RESTRICT tables, wide count, real scale)");
-    if (kernel->local_points)
-        wf_line(out, "DECLARE_TILE(%d);", kernel->local_points);
-    /* The remainder changes nothing, but tells the compiler the range. */
-    wf_line(out, "const unsigned thread = THREAD %% %d;", kernel->threads);
-    wf_line(out, "const unsigned group = BLOCK / %d, rank = BLOCK %% %d;", kernel->cluster,
-            kernel->cluster);
 }
 
-/* A block does `items` of a phase in rounds of `turns` per thread. */
-typedef struct item_loop {
-    int items, turns, rounds;
-} item_loop;
-
-static item_loop plan_items(const wf_emitter *emitter) {
-    const wf_schedule *kernel = emitter->kernel;
-    item_loop loop = {.items = emitter->phase->items};
-    if (emitter->phase->remote)
-        loop.items = (int)wf_ceil_div(loop.items, kernel->cluster);
-    int item_bytes =
-        emitter->element_count * wf_element_bytes(WF_INTERLEAVED, kernel->pass.precision);
-    int64_t per_thread = wf_ceil_div(loop.items, kernel->threads);
-    int64_t batched_bytes =
-        emitter->phase == kernel->phases ? 3 * BATCHED_BYTES / 2 : BATCHED_BYTES;
-    loop.rounds = (int)wf_ceil_div(per_thread, wf_max(1, batched_bytes / item_bytes));
-    loop.turns = (int)wf_ceil_div(per_thread, loop.rounds);
-    return loop;
+static const char *line_type(const wf_schedule *kernel) {
+    return wf_lines_fit_int(kernel) ? "unsigned" : "wide";
 }
 
-static void open_turns(wf_emitter *emitter, const item_loop *loop) {
-    const wf_schedule *kernel = emitter->kernel;
-    wf_writer *out = emitter->out;
-    wf_line(out, "#pragma unroll");
-    wf_open(out, "for (int turn = 0; turn < %d; turn++)", loop->turns);
-    wf_line(out, "const unsigned local_item = (round * %d + turn) * %d + thread;", loop->turns,
-            kernel->threads);
-    wf_line(out, "const unsigned item = local_item + rank * %d;",
-            emitter->phase->remote ? loop->items : 0);
-    wf_write(out, "const bool is_work = local_item < %d", loop->items);
-    if (emitter->phase->remote)
-        wf_write(out, " && item < %d", emitter->phase->items);
-    wf_line(out, ";");
-    wf_open_item(emitter);
+/* `count` is the number of lines. */
+static void write_lone_pass(const wf_schedule *kernel, wf_constants *constants, wf_writer *out) {
+    const char *type = line_type(kernel);
+    if (kernel->cluster > 1)
+        wf_line(out, "const unsigned rank = BLOCK %% %d;", kernel->cluster);
+    wf_line(out, "const %s first_line = (%s)(BLOCK / %d) * %d, end_line = count;", type, type,
+            kernel->cluster, kernel->lines);
+    wf_emit_pass(kernel, constants, out);
 }
 
-static void close_turns(wf_emitter *emitter) {
-    wf_close(emitter->out);
-    wf_close(emitter->out);
-}
-
-static void write_load_turns(wf_emitter *emitter, const item_loop *loop, bool by_pairs) {
-    open_turns(emitter, loop);
-    wf_emit_global_loads(emitter, by_pairs);
-    close_turns(emitter);
-}
-
-static void write_loads(wf_emitter *emitter, const item_loop *loop) {
-    const wf_view *source = &emitter->kernel->pass.source;
-    wf_declare_loaded(emitter, loop->turns);
-    if (!wf_may_be_misaligned(source)) {
-        write_load_turns(emitter, loop, source->format == WF_INTERLEAVED);
-        return;
+/* `count` is the number of items. `seat` is the block's place in its period. */
+static void write_chained_pass(const wf_chain *chain, int number, int first_seat,
+                               wf_constants *constants, wf_writer *out) {
+    const wf_schedule *kernel = &chain->passes[number];
+    const wf_chain_link *link = &chain->links[number];
+    const char *type = line_type(kernel);
+    int64_t chunk_lines = link->item_lines * chain->chunk_items;
+    wf_line(out, "const int slice = period - %d;", number * chain->lag);
+    wf_line(out, "const int chunk = slice / %d, block = slice %% %d * %d + seat - %d;",
+            chain->chunk_periods, chain->chunk_periods, link->seats, first_seat);
+    wf_line(out, "if (slice < 0 || (wide)chunk * %d >= count || block >= %d) return;",
+            chain->chunk_items, link->chunk_blocks);
+    wf_line(out, "const %s chunk_line = (%s)chunk * %" PRId64 ", all_lines = count * %" PRId64 ";",
+            type, type, chunk_lines, link->item_lines);
+    wf_line(out, "const %s first_line = chunk_line + block * %d;", type, kernel->lines);
+    wf_line(out, "const %s end_line = min(all_lines, chunk_line + %" PRId64 ");", type,
+            chunk_lines);
+    if (kernel->follows) {
+        wf_line(out, "if (THREAD == 0) await_count(counters + chunk * %d + %d, %d);",
+                chain->count - 1, number - 1, link[-1].chunk_blocks);
+        wf_line(out, "BARRIER();");
     }
-    wf_open(emitter->out, "if (from_is_aligned)");
-    write_load_turns(emitter, loop, true);
-    wf_else(emitter->out);
-    write_load_turns(emitter, loop, false);
-    wf_close(emitter->out);
+    wf_emit_pass(kernel, constants, out);
+    if (kernel->leads) {
+        wf_line(out, "BARRIER();");
+        wf_line(out, "if (THREAD == 0) count_done(counters + chunk * %d + %d);", chain->count - 1,
+                number);
+    }
 }
 
-static void write_phase(wf_emitter *emitter, int number) {
-    const wf_schedule *kernel = emitter->kernel;
-    const wf_phase *phase = &kernel->phases[number];
-    wf_start_phase(emitter, phase);
-    item_loop loop = plan_items(emitter);
-    wf_line(emitter->out, "#pragma unroll 1");
-    wf_open(emitter->out, "for (int round = 0; round < %d; round++)", loop.rounds);
-    if (number == 0)
-        write_loads(emitter, &loop);
-
-    open_turns(emitter, &loop);
-    if (number == 0)
-        wf_take_loaded(emitter);
-    else
-        wf_emit_local_loads(emitter);
-    for (int i = phase->first_step; i < phase->end_step; i++)
-        wf_emit_step(emitter, &kernel->pass.steps[i]);
-    if (number == kernel->phase_count - 1)
-        wf_emit_global_stores(emitter);
-    else
-        wf_emit_local_stores(emitter);
-    close_turns(emitter);
-    wf_close(emitter->out);
-    wf_graph_free(&emitter->graph);
+static void write_chain(const wf_chain *chain, wf_constants *constants, wf_writer *out) {
+    wf_line(out,
+            "GLOBAL unsigned *const counters = (GLOBAL unsigned *)(scratch_b + scratch_b_offset);");
+    wf_line(out, "const int period = BLOCK / %d, seat = BLOCK %% %d;", chain->seats, chain->seats);
+    for (int i = 0, first_seat = 0; i < chain->count; first_seat += chain->links[i++].seats) {
+        wf_open(out, "if (seat < %d)", first_seat + chain->links[i].seats);
+        write_chained_pass(chain, i, first_seat, constants, out);
+        wf_line(out, "return;");
+        wf_close(out);
+    }
 }
 
-void wf_emit_kernel(const wf_schedule *kernel, const char *name, const wf_dialect *dialect,
+void wf_emit_kernel(const wf_chain *chain, const wf_launch *launch, const wf_dialect *dialect,
                     wf_constants *constants, wf_writer *out) {
-    wf_emitter emitter = {.out = out, .constants = constants, .kernel = kernel};
-    write_prelude(kernel, dialect, out);
-    open_function(kernel, name, out);
-    wf_emit_pointers(&emitter);
-
-    /* A block's memory may be reached only after it has started and before it has ended. */
-    if (kernel->phases[0].remote)
-        wf_line(out, "CLUSTER_MEETING();");
-    for (int i = 0; i < kernel->phase_count; i++) {
-        if (i > 0)
-            wf_line(out, kernel->phases[i - 1].remote || kernel->phases[i].remote
-                             ? "CLUSTER_BARRIER();"
-                             : "BARRIER();");
-        write_phase(&emitter, i);
-    }
-    if (kernel->phases[kernel->phase_count - 1].remote)
-        wf_line(out, "CLUSTER_MEETING();");
+    write_prelude(chain, dialect, out);
+    open_function(launch, chain->passes[0].resident, out);
+    if (launch->local_bytes)
+        wf_line(out, "DECLARE_TILE(%d / sizeof(real2));", launch->local_bytes);
+    if (launch->early)
+        wf_line(out, "%s", dialect->early_launch);
+    if (chain->count == 1)
+        write_lone_pass(chain->passes, constants, out);
+    else
+        write_chain(chain, constants, out);
     wf_close(out);
 }

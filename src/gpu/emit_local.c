@@ -91,7 +91,8 @@ void wf_emit_local_loads(wf_emitter *emitter) {
 void wf_emit_local_stores(wf_emitter *emitter) {
     wf_writer *out = emitter->out;
     tile_access access = declare_place(emitter, emitter->phase->end_step);
-    for (int element = 0; element < emitter->element_count; element++) {
+    for (int i = 0; i < emitter->element_count; i++) {
+        int element = wf_element_in_order(emitter, i);
         if (!wf_element_exists(emitter, element))
             continue;
         lvalue at = element_in_tile(emitter, &access, element);

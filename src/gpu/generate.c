@@ -21,20 +21,22 @@ void wf_gpu_complete_limits(wefft_precision precision, wf_limits *limits) {
     limits->max_real_length = 64;
 }
 
-/* A name that reads well in a profiler, such as wefft_f32_r16_16_8. */
-static void name_kernel(const wf_pass *pass, wf_launch *launch) {
+/* A name that reads well in a profiler, such as wefft_f32_16_16_8. */
+static void name_launch(const wf_chain *chain, wf_launch *launch) {
     size_t room = sizeof launch->name;
     size_t used = (size_t)snprintf(launch->name, room, "wefft_%s",
-                                   pass->precision == WEFFT_F64 ? "f64" : "f32");
-    for (int i = 0; i < pass->step_count && used < room; i++) {
-        const wf_step *step = &pass->steps[i];
-        if (wf_is_dft(step->kind))
-            used += (size_t)snprintf(launch->name + used, room - used, "_%s%" PRId64,
-                                     step->kind == WF_DFT ? "" : "r", step->length);
+                                   chain->passes[0].pass.precision == WEFFT_F64 ? "f64" : "f32");
+    for (int number = 0; number < chain->count; number++) {
+        const wf_pass *pass = &chain->passes[number].pass;
+        for (const wf_step *step = pass->steps;
+             step < pass->steps + pass->step_count && used < room; step++)
+            if (wf_is_dft(step->kind))
+                used += (size_t)snprintf(launch->name + used, room - used, "_%s%" PRId64,
+                                         step->kind == WF_DFT ? "" : "r", step->length);
     }
 }
 
-static void describe_kernel(const wf_schedule *kernel, int local_bytes, wf_writer *out) {
+static void describe_phases(const wf_schedule *kernel, wf_writer *out) {
     wf_write(out, "phases:");
     for (int i = 0; i < kernel->phase_count; i++) {
         const wf_phase *phase = &kernel->phases[i];
@@ -47,26 +49,50 @@ static void describe_kernel(const wf_schedule *kernel, int local_bytes, wf_write
         }
         wf_write(out, "%s%s", phase->held.count ? "" : " copy", phase->remote ? "*" : "");
     }
-    wf_write(out, "; %d lines, %d threads, %d bytes of local memory", kernel->lines,
-             kernel->threads, local_bytes);
-    if (kernel->cluster > 1)
-        wf_write(out, "; * spans a cluster of %d", kernel->cluster);
+    wf_line(out, "; %d line%s a block", kernel->lines, kernel->lines == 1 ? "" : "s");
+}
+
+static void describe_launch(const wf_chain *chain, const wf_launch *launch, wf_writer *out) {
+    if (chain->count > 1)
+        wf_line(out,
+                "passes %d to %d run as one launch over %" PRId64 " items, which wait in the cache",
+                launch->first_pass + 1, launch->first_pass + chain->count, chain->items);
+    for (int i = 0; i < chain->count; i++)
+        describe_phases(&chain->passes[i], out);
+    wf_write(out, "blocks: %d threads, %d bytes of local memory, %d resident", launch->threads,
+             launch->local_bytes, chain->passes[0].resident);
+    if (launch->cluster > 1)
+        wf_write(out, "; * spans a cluster of %d", launch->cluster);
     wf_write(out, "\n");
 }
 
-static wefft_status write_launch(const wf_schedule *kernel, const wf_pass_list *list,
-                                 const wf_dialect *dialect, wf_launch *launch) {
-    launch->count = wf_tile_count(&kernel->pass);
-    launch->blocks = wf_ceil_div(launch->count, kernel->lines) * kernel->cluster;
-    launch->threads = kernel->threads;
-    launch->cluster = kernel->cluster;
-    launch->local_bytes = kernel->local_points * wf_element_bytes(WF_INTERLEAVED, list->precision);
-    name_kernel(&kernel->pass, launch);
+static void size_launch(const wf_limits *limits, wf_chain *chain, wf_launch *launch) {
+    const wf_schedule *first = chain->passes;
+    launch->threads = first->threads;
+    launch->cluster = first->cluster;
+    launch->early = limits->early_launch;
+    for (int i = 0; i < chain->count; i++)
+        launch->local_bytes = (int)wf_max(
+            launch->local_bytes, (int64_t)chain->passes[i].local_points *
+                                     wf_element_bytes(WF_INTERLEAVED, first->pass.precision));
+    if (chain->count == 1) {
+        launch->count = wf_tile_count(&first->pass);
+        launch->blocks = wf_ceil_div(launch->count, first->lines) * first->cluster;
+        return;
+    }
+    wf_lay_out_chain(limits, chain);
+    launch->count = chain->items;
+    launch->blocks = chain->blocks;
+    launch->cleared_bytes = chain->chunks * (chain->count - 1) * (int64_t)sizeof(uint32_t);
+}
 
+static wefft_status write_launch(const wf_chain *chain, const wf_pass_list *list,
+                                 const wf_dialect *dialect, wf_launch *launch) {
     wf_writer source = {0}, description = {0};
     wf_constants constants = {0};
-    wf_emit_kernel(kernel, launch->name, dialect, &constants, &source);
-    describe_kernel(kernel, launch->local_bytes, &description);
+    name_launch(chain, launch);
+    wf_emit_kernel(chain, launch, dialect, &constants, &source);
+    describe_launch(chain, launch, &description);
     launch->source = source.text;
     launch->description = description.text;
     wefft_status status =
@@ -77,37 +103,48 @@ static wefft_status write_launch(const wf_schedule *kernel, const wf_pass_list *
     return status;
 }
 
-wefft_status wf_generate_launch(const wf_pass_list *list, int pass, const wf_candidate *candidate,
-                                const wf_limits *limits, const wf_dialect *dialect,
-                                wf_launch *launch) {
-    *launch = (wf_launch){.first_pass = pass, .pass_count = 1};
-    wf_schedule *kernel = malloc(sizeof *kernel);
-    if (!kernel)
+wefft_status wf_generate_launch(const wf_pass_list *list, int first, int count,
+                                const wf_candidate *shapes, const wf_limits *limits,
+                                const wf_dialect *dialect, wf_launch *launch) {
+    *launch = (wf_launch){.first_pass = first, .pass_count = count};
+    wf_chain *chain = calloc(1, sizeof *chain);
+    if (!chain)
         return WF_OUT_OF_HOST_MEMORY();
-    wf_profile profile;
-    wf_profile_pass(&list->passes[pass], &profile);
+    chain->count = count;
+    bool fits = true;
+    for (int i = 0; i < count && fits; i++)
+        fits = wf_schedule_kernel(&list->passes[first + i], &shapes[i], limits, &chain->passes[i]);
     wefft_status status = WEFFT_ERROR_UNSUPPORTED;
-    if (wf_schedule_kernel(&list->passes[pass], &profile, candidate, limits, kernel))
-        status = write_launch(kernel, list, dialect, launch);
-    free(kernel);
+    if (fits) {
+        size_launch(limits, chain, launch);
+        status = write_launch(chain, list, dialect, launch);
+    }
+    free(chain);
     return status;
 }
 
-static wefft_status generate_best(const wf_pass_list *list, int pass, const wf_limits *limits,
+static wefft_status generate_best(const wf_pass_list *list, int first, const wf_limits *limits,
                                   const wf_dialect *dialect, wf_launch *launch) {
-    wf_profile profile;
-    wf_profile_pass(&list->passes[pass], &profile);
-    wf_candidate candidates[SHAPES_TO_TRY];
-    int count = wf_choose_shapes(&profile, limits, candidates, SHAPES_TO_TRY);
-    for (int i = 0; i < count; i++) {
-        wefft_status status =
-            wf_generate_launch(list, pass, &candidates[i], limits, dialect, launch);
-        if (status != WEFFT_ERROR_UNSUPPORTED)
-            return status;
-    }
-    return WF_FAIL(WEFFT_ERROR_UNSUPPORTED,
+    wf_profile profiles[WF_MAX_CHAIN];
+    wf_candidate shapes[SHAPES_TO_TRY];
+    wefft_status status = WEFFT_ERROR_UNSUPPORTED;
+    int length = wf_chain_length(list, first);
+    for (int i = 0; i < length; i++)
+        wf_profile_pass(&list->passes[first + i], &profiles[i]);
+    if (length > 1 && wf_choose_chain_shapes(profiles, length, limits, shapes))
+        status = wf_generate_launch(list, first, length, shapes, limits, dialect, launch);
+    if (status != WEFFT_ERROR_UNSUPPORTED)
+        return status;
+
+    profiles[0].sides[WF_LOADING].cached = profiles[0].sides[WF_STORING].cached = false;
+    int count = wf_choose_shapes(profiles, limits, shapes, SHAPES_TO_TRY);
+    for (int i = 0; i < count && status == WEFFT_ERROR_UNSUPPORTED; i++)
+        status = wf_generate_launch(list, first, 1, &shapes[i], limits, dialect, launch);
+    if (status != WEFFT_ERROR_UNSUPPORTED)
+        return status;
+    return WF_FAIL(status,
                    "pass %d has no kernel within %d threads and %" PRId64 " bytes of local memory",
-                   pass + 1, limits->threads, limits->tile_bytes);
+                   first + 1, limits->threads, limits->tile_bytes);
 }
 
 wefft_status wf_gpu_generate(const wf_pass_list *list, const wf_limits *limits,
@@ -117,8 +154,13 @@ wefft_status wf_gpu_generate(const wf_pass_list *list, const wf_limits *limits,
     if (!launches->launches)
         return WF_OUT_OF_HOST_MEMORY();
     memcpy(launches->scratch_bytes, list->scratch_bytes, sizeof list->scratch_bytes);
-    for (int pass = 0; pass < list->pass_count; pass++)
-        WF_TRY(generate_best(list, pass, limits, dialect, &launches->launches[launches->count++]));
+    for (int pass = 0; pass < list->pass_count;) {
+        wf_launch *launch = &launches->launches[launches->count++];
+        WF_TRY(generate_best(list, pass, limits, dialect, launch));
+        launches->scratch_bytes[WF_SCRATCH_B] =
+            wf_max(launches->scratch_bytes[WF_SCRATCH_B], launch->cleared_bytes);
+        pass += launch->pass_count;
+    }
     return WEFFT_OK;
 }
 

@@ -5,10 +5,11 @@
 #include "gpu/launch.h"
 #include "gpu/shape.h"
 
-/* WEFFT_ERROR_UNSUPPORTED if this shape turns out not to fit. The caller frees the launch, with
- * the list that holds it, whatever the status. */
-wefft_status wf_generate_launch(const wf_pass_list *list, int pass, const wf_candidate *candidate,
-                                const wf_limits *limits, const wf_dialect *dialect,
-                                wf_launch *launch);
+/* One launch for `count` passes, each in its shape. WEFFT_ERROR_UNSUPPORTED, with no message, if a
+ * shape turns out not to fit. The caller frees the launch, with the list that holds it, whatever
+ * the status. */
+wefft_status wf_generate_launch(const wf_pass_list *list, int first, int count,
+                                const wf_candidate *shapes, const wf_limits *limits,
+                                const wf_dialect *dialect, wf_launch *launch);
 
 #endif

@@ -31,6 +31,8 @@ typedef struct wf_launch {
     int local_bytes; /* for dialects in which the launch, not the source, gives the size */
     int64_t count;   /* the one size that is not in the source, so that batches share kernels */
 
+    bool early; /* it may start before earlier work has ended, and waits for that itself */
+
     void *tables; /* host memory, to be uploaded; NULL if there are none */
     int64_t table_bytes;
 

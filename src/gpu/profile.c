@@ -52,9 +52,13 @@ static void profile_side(const wf_pass *pass, const wf_profile *profile, int whi
                       .arrays = view->format == WF_SPLIT ? 2 : 1,
                       .tile_points = 1,
                       .folded = view->fold.length != 0,
+                      .cached = view->cached,
                       .alignment = 128};
-    for (int i = 0; i < profile->axis_count; i++)
-        side->tile_points *= extents[profile->axes[i].axis];
+    for (int i = 0; i < profile->axis_count; i++) {
+        int axis = profile->axes[i].axis;
+        side->tile_points *= extents[axis];
+        side->reach_bytes += wf_stride_bytes(view, axis) * (extents[axis] - 1);
+    }
 
     int loop_axes[WF_MAX_AXES];
     int loop_count = wf_order_loop_axes(pass, loop_axes), loops_linked = 0;
@@ -82,6 +86,13 @@ static void profile_side(const wf_pass *pass, const wf_profile *profile, int whi
             side->alignment = (int)wf_gcd(side->alignment, wf_stride_bytes(view, axis));
 }
 
+static int64_t index_range(const wf_pass *pass, const wf_index *index, const int64_t *extents) {
+    int64_t range = 1;
+    for (int axis = 0; axis < pass->axis_count; axis++)
+        range += index->weight[axis] * (extents[axis] - 1);
+    return range;
+}
+
 void wf_profile_pass(const wf_pass *pass, wf_profile *profile) {
     *profile = (wf_profile){.value_bytes = wf_element_bytes(WF_INTERLEAVED, pass->precision),
                             .tile_count = wf_tile_count(pass)};
@@ -95,6 +106,8 @@ void wf_profile_pass(const wf_pass *pass, wf_profile *profile) {
         const wf_step *step = &pass->steps[i];
         profile->multiplied_points += step->kind == WF_MULTIPLY ? points : 0;
         profile->twiddled_points += step->kind == WF_TWIDDLE ? points : 0;
+        if (step->kind == WF_MULTIPLY)
+            profile->table_entries += index_range(pass, &step->index, extents);
         if (step->axis < 0)
             continue;
         int64_t repeats = points / extents[step->axis];

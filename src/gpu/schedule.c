@@ -117,14 +117,16 @@ static void spread_phase(const wf_schedule *kernel, wf_phase *phase) {
     wf_sort_by_view(kernel, stores ? &pass->destination : &pass->source, &phase->spread);
 }
 
-bool wf_schedule_kernel(const wf_pass *pass, const wf_profile *profile,
-                        const wf_candidate *candidate, const wf_limits *limits,
+bool wf_schedule_kernel(const wf_pass *pass, const wf_candidate *candidate, const wf_limits *limits,
                         wf_schedule *kernel) {
     const wf_shape *shape = &candidate->shape;
+    wf_profile profile;
+    wf_profile_pass(pass, &profile);
     wf_rounds rounds;
-    if (!wf_list_rounds(profile, shape, &rounds) ||
-        !split_axes(pass, profile, shape, &kernel->pass))
+    if (!wf_list_rounds(&profile, shape, &rounds) ||
+        !split_axes(pass, &profile, shape, &kernel->pass))
         return false;
+    kernel->follows = kernel->leads = false;
     kernel->lines = shape->lines;
     kernel->threads = shape->threads;
     kernel->resident = candidate->estimate.resident;
@@ -137,6 +139,6 @@ bool wf_schedule_kernel(const wf_pass *pass, const wf_profile *profile,
 
     int64_t share = limits->processor_bytes / kernel->resident - WF_RESERVED_LOCAL_BYTES;
     int64_t room = kernel->resident == 1 ? limits->tile_bytes : wf_min(limits->tile_bytes, share);
-    wf_lay_out_tile(kernel, (int)(room / profile->value_bytes));
-    return (int64_t)kernel->local_points * profile->value_bytes <= limits->tile_bytes;
+    wf_lay_out_tile(kernel, (int)(room / profile.value_bytes));
+    return (int64_t)kernel->local_points * profile.value_bytes <= limits->tile_bytes;
 }

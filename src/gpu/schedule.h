@@ -29,6 +29,7 @@ typedef struct wf_phase {
 typedef struct wf_schedule {
     wf_pass pass;
     int lines, threads, resident;
+    bool follows, leads; /* another pass of its chain */
     int loop_count;
     int loop_axes[WF_MAX_AXES];
 
@@ -42,8 +43,7 @@ typedef struct wf_schedule {
 } wf_schedule;
 
 /* schedule.c. False if the kernel would not fit after all. */
-bool wf_schedule_kernel(const wf_pass *pass, const wf_profile *profile,
-                        const wf_candidate *candidate, const wf_limits *limits,
+bool wf_schedule_kernel(const wf_pass *pass, const wf_candidate *candidate, const wf_limits *limits,
                         wf_schedule *kernel);
 
 /* Sorts digits by a key each, keeping the order of equal ones. */

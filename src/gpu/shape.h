@@ -24,6 +24,7 @@ typedef struct wf_shape {
     bool staged[2];
     /* The blocks that share the lines, and the round whose digit is dealt out among them. */
     int cluster, cluster_round;
+    int most_resident; /* in a chain, where the other passes may allow fewer blocks; else 0 */
 } wf_shape;
 
 enum { WF_LOADING, WF_STORING };
@@ -33,8 +34,9 @@ enum { WF_LINES_LINK = -1, WF_MAX_LINKS = 6 };
 typedef struct wf_side {
     int element_bytes, arrays;
     int64_t tile_points;
-    bool folded;
-    int alignment; /* in bytes: what the strides outside the links have in common */
+    bool folded, cached;
+    int64_t reach_bytes; /* from one end of a tile to the other */
+    int alignment;       /* in bytes: what the strides outside the links have in common */
     int link_count;
     struct {
         int dft_axis; /* or WF_LINES_LINK */
@@ -58,7 +60,7 @@ typedef struct wf_profile {
         int dft_axis;
         int64_t repeats; /* such DFTs in a tile */
     } dfts[2 * WF_MAX_DFT_AXES];
-    int64_t multiplied_points, twiddled_points;
+    int64_t multiplied_points, twiddled_points, table_entries;
 } wf_profile;
 
 /* One radix of one DFT, over the whole tile. */
@@ -97,10 +99,24 @@ enum { WF_RESERVED_LOCAL_BYTES = 1024 };
  * access by neighbouring threads, which hold that round's digit in registers. */
 int64_t wf_run_bytes(const wf_side *side, int lines, const wf_round *held);
 
+typedef enum wf_resource {
+    WF_MEMORY,
+    WF_FAR_CACHE, /* the second level, which all processors share */
+    WF_LINE_ROOM, /* space in the first level for loads in flight */
+    WF_LOCAL,     /* the path to local memory and the first level */
+    WF_NETWORK,   /* between the blocks of a cluster */
+    WF_ISSUE,     /* of instructions */
+    WF_LATENCY,   /* a block's lifetime, over the number that run together */
+    WF_RESOURCE_COUNT
+} wf_resource;
+
 typedef struct wf_estimate {
     double seconds; /* INFINITY if the shape does not fit */
     int resident;   /* blocks on a processor at once */
+    double cycles[WF_RESOURCE_COUNT];
 } wf_estimate;
+
+double wf_overlapped_seconds(const double cycles[WF_RESOURCE_COUNT]);
 
 wf_estimate wf_estimate_shape(const wf_profile *profile, const wf_shape *shape,
                               const wf_rounds *rounds, const wf_limits *limits);

@@ -63,6 +63,18 @@ wf_layout wf_scratch_layout_after(const wf_job *job, const wf_leg *leg, wf_slot 
     return layout;
 }
 
+bool wf_can_chain(const wf_job *job, const wf_leg *leg) {
+    /* Less data than this stays in the cache without being taken item by item. */
+    const int least_items = 3;
+    wf_layout layout = wf_scratch_layout_after(job, leg, WF_SCRATCH_A);
+    int64_t item_bytes = 0;
+    for (int axis = 0; axis < leg->first_axis + leg->part_count; axis++)
+        item_bytes = wf_max(item_bytes, layout.strides[axis] * extent_after(job, leg, axis) *
+                                            wf_element_bytes(layout.format, layout.storage));
+    return item_bytes <= job->limits->chain_bytes &&
+           layout.scratch_bytes >= least_items * job->limits->chain_bytes;
+}
+
 static bool output_can_hold(const wf_job *job, const wf_leg *leg) {
     const wf_problem *problem = &job->problem;
     bool writable = !job->mirrored || problem->in_place || problem->may_overwrite_input;
@@ -155,4 +167,6 @@ void wf_place_route(const wf_job *job, wf_route *route) {
         if (!is_safe(job, after, layout, next))
             layout->slot = WF_SCRATCH_B;
     }
+    for (int cut = 1; cut < route->leg_count; cut++)
+        route->layouts[cut].cached = route->legs[cut - 1].chains_on;
 }

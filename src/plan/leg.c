@@ -110,6 +110,7 @@ static void start_view(wf_view *view, const wf_layout *layout) {
     view->slot = layout->slot;
     view->format = layout->format;
     view->storage = layout->storage;
+    view->cached = layout->cached;
 }
 
 int wf_write_leg(const wf_job *job, const wf_leg *leg, const wf_layout *from, const wf_layout *to,

@@ -12,6 +12,7 @@ typedef struct wf_limits {
     int max_prime;           /* the largest prime with a butterfly; at least 5 */
     int max_radix;           /* the largest composite butterfly */
     int64_t max_real_length; /* the longest real DFT step; longer ones are split */
+    int64_t chain_bytes; /* the largest item that can wait in the cache for its next pass, or 0 */
 
     /* Read by the engines. */
     bool fp64;
@@ -21,6 +22,7 @@ typedef struct wf_limits {
     int64_t processor_bytes; /* local memory of one of them; on a CPU, the first-level cache */
     int64_t cache_bytes;     /* the second-level cache */
     int cluster;             /* the most blocks that can share local memory; 1 without clusters */
+    bool early_launch;       /* a kernel can be started while the one before it is still running */
 } wf_limits;
 
 #endif

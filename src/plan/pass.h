@@ -47,6 +47,7 @@ typedef struct wf_view {
     wf_slot slot;
     wf_format format;
     wefft_precision storage;
+    bool cached; /* a hint: run this pass and its neighbour item by item, and it stays in cache */
     wf_index offset; /* in elements; its weights are the strides */
     int window_count;
     wf_window windows[WF_MAX_WINDOWS];
@@ -114,6 +115,7 @@ typedef struct wf_table {
 typedef struct wf_pass_list {
     wefft_precision precision;
     double scale;
+    bool in_place;  /* the input and the output are the same memory */
     int pass_count; /* 0 for an empty batch */
     wf_pass *passes;
     int table_count;

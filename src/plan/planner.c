@@ -75,7 +75,9 @@ static wefft_status write_passes(const wf_job *job, const wf_route *route, wf_pa
 
 wefft_status wf_plan_passes(const wf_problem *problem, const wf_limits *limits, wf_pass_cost *cost,
                             wf_pass_list *list) {
-    *list = (wf_pass_list){.precision = wf_arithmetic(problem->storage), .scale = problem->scale};
+    *list = (wf_pass_list){.precision = wf_arithmetic(problem->storage),
+                           .scale = problem->scale,
+                           .in_place = problem->in_place};
     for (int i = 0; i < problem->rank; i++)
         if (problem->axes[i].length == 0)
             return WEFFT_OK;

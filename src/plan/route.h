@@ -37,13 +37,15 @@ typedef struct wf_leg {
     int first_axis;
     int part_count;
     wf_part parts[WF_MAX_PARTS];
-    int variant; /* which way to take, where a part can be done in several */
+    int variant;    /* which way to take, where a part can be done in several */
+    bool chains_on; /* its results wait in the cache for the next leg */
 } wf_leg;
 
 typedef struct wf_layout {
     wf_slot slot;
     wf_format format;
     wefft_precision storage;
+    bool cached;
     int64_t strides[WEFFT_MAX_RANK];
     int64_t scratch_bytes;
 } wf_layout;
@@ -63,6 +65,8 @@ wefft_status wf_find_route(const wf_job *job, wf_pass_cost *cost, wf_route *rout
 wf_layout wf_input_layout(const wf_job *job);
 wf_layout wf_output_layout(const wf_job *job);
 wf_layout wf_scratch_layout_after(const wf_job *job, const wf_leg *leg, wf_slot slot);
+/* Whether the data falls into items, small enough for the cache, that the leg does not mix. */
+bool wf_can_chain(const wf_job *job, const wf_leg *leg);
 void wf_place_route(const wf_job *job, wf_route *route);
 
 /* leg.c: writes a leg's pass, adding to `list` the tables that it needs, for which the list must

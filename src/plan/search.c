@@ -15,6 +15,7 @@ enum { PADDED_CHOICES = 6 };
 typedef struct stop {
     int axis;
     int64_t done, padded;
+    bool cached; /* the leg that arrives here chains on */
 } stop;
 
 /* The best way on from a stop. */
@@ -28,7 +29,7 @@ typedef struct search {
     const wf_job *job;
     wf_pass_cost *pass_cost;
     int64_t tile_points;
-    double least_pass_cost; /* that of a copy */
+    double least_pass_cost; /* that of a copy, chained if that is cheaper */
     way *known;
     int known_count, known_capacity;
     bool out_of_memory;
@@ -62,7 +63,9 @@ static wf_layout layout_at(const search *state, stop at) {
     wf_leg arriving = {.first_axis = at.axis, .part_count = at.done > 1};
     arriving.parts[0] =
         (wf_part){at.padded ? WF_OUTWARD_PIECE : WF_PIECE, 1, at.done, whole / at.done};
-    return wf_scratch_layout_after(job, &arriving, WF_SCRATCH_A);
+    wf_layout layout = wf_scratch_layout_after(job, &arriving, WF_SCRATCH_A);
+    layout.cached = at.cached;
+    return layout;
 }
 
 /* No route from this stop costs less. */
@@ -75,7 +78,7 @@ static double cost_floor(const search *state, stop at) {
     return passes * state->least_pass_cost;
 }
 
-static void consider(search *state, wf_leg leg, stop to, way *best) {
+static void consider_arrival(search *state, wf_leg leg, stop to, way *best) {
     wf_part_kind kind = leg.parts[0].kind;
     int trips = kind == WF_OUTWARD_PIECE ? 2 : 1;
     double floor = cost_floor(state, to);
@@ -94,11 +97,27 @@ static void consider(search *state, wf_leg leg, stop to, way *best) {
         }
     }
     leg.variant = chosen;
+    leg.chains_on = kind == WF_TURNING_PIECE ? best->from.cached : to.cached;
     if (cost + floor >= best->cost)
         return;
     cost += best_way(state, to).cost;
     if (cost < best->cost)
         *best = (way){.from = best->from, .to = to, .leg = leg, .cost = cost};
+}
+
+/* Items only grow along a route, so a chain starts with the first leg. A long convolution is in it
+ * whole or not at all, since its way home is not searched. */
+static void consider(search *state, wf_leg leg, stop to, way *best) {
+    stop from = best->from;
+    bool is_first = from.axis == 0 && from.done == 1;
+    bool fits = (is_first || from.cached) && wf_can_chain(state->job, &leg);
+    if (from.cached && !fits)
+        return;
+    if (!(from.cached && to.padded))
+        consider_arrival(state, leg, to, best);
+    to.cached = true;
+    if (fits && !is_end(state, to) && leg.parts[0].kind != WF_TURNING_PIECE)
+        consider_arrival(state, leg, to, best);
 }
 
 /* Tries `leg` with a last part that starts at `at`, for each proper divisor of what remains there
@@ -122,7 +141,8 @@ static void consider_pieces(search *state, const wf_leg *leg, stop at, int64_t r
     wf_leg longer = *leg;
     longer.parts[longer.part_count++] =
         (wf_part){at.padded ? WF_OUTWARD_PIECE : WF_PIECE, at.done, chosen, rest};
-    consider(state, longer, (stop){at.axis, at.done * chosen, at.padded}, best);
+    consider(state, longer, (stop){.axis = at.axis, .done = at.done * chosen, .padded = at.padded},
+             best);
 }
 
 /* Tries every way to extend a leg that has reached `at`, the longest first, since a good route
@@ -155,7 +175,8 @@ static void consider_long_convolutions(search *state, stop from, way *best) {
         wf_padded_lengths(axis->length, wf_output_length(axis), limits, padded, PADDED_CHOICES);
     for (int i = 0; i < count; i++)
         consider_extensions(state, &(wf_leg){.first_axis = from.axis},
-                            (stop){from.axis, 1, padded[i]}, state->tile_points, best);
+                            (stop){.axis = from.axis, .done = 1, .padded = padded[i]},
+                            state->tile_points, best);
 }
 
 static void remember(search *state, const way *found) {
@@ -177,7 +198,8 @@ static way best_way(search *state, stop from) {
         return (way){.from = from, .to = from};
     for (int i = 0; i < state->known_count; i++) {
         stop known = state->known[i].from;
-        if (known.axis == from.axis && known.done == from.done && known.padded == from.padded)
+        if (known.axis == from.axis && known.done == from.done && known.padded == from.padded &&
+            known.cached == from.cached)
             return state->known[i];
     }
     way best = {.from = from, .cost = INFINITY};
@@ -207,6 +229,7 @@ static wefft_status follow_best_ways(search *state, wf_route *route) {
             route->legs[route->leg_count] = route->legs[i];
             route->legs[route->leg_count++].parts[0].kind = WF_HOMEWARD_PIECE;
         }
+        route->legs[route->leg_count - 1].chains_on = false;
     }
     if (route->leg_count == 0)
         route->legs[route->leg_count++] = (wf_leg){0};
@@ -225,6 +248,7 @@ wefft_status wf_find_route(const wf_job *job, wf_pass_cost *cost, wf_route *rout
     wf_leg copy = {.first_axis = job->transformed_count};
     wf_layout dense = wf_scratch_layout_after(job, &copy, WF_SCRATCH_A);
     dense.storage = job->problem.storage;
+    dense.cached = wf_can_chain(job, &(wf_leg){0});
     int variant_count;
     state->least_pass_cost = price(state, &copy, &dense, &dense, &variant_count);
 

@@ -107,6 +107,7 @@ static wf_command command_for(const wf_launch *launch, wf_kernel *kernel, wefft_
                           .cleared_bytes = launch->cleared_bytes,
                           .threads = launch->threads,
                           .cluster = launch->cluster,
+                          .early = launch->early,
                           .local_bytes = launch->local_bytes,
                           .scale_bytes = (size_t)wf_scalar_bytes(precision)};
     if (precision == WEFFT_F64)

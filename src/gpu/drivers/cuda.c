@@ -86,17 +86,23 @@ static wefft_status wait_for_stream(wf_gpu *gpu, void *queue) {
 
 /* ---- Kernels ---- */
 
-/* The result points at `attribute`. */
-static wf_cu_config cluster_config(const wf_command *command, wf_cu_stream stream,
-                                   wf_cu_attribute *attribute) {
-    *attribute = (wf_cu_attribute){.id = WF_CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION,
-                                   .value.cluster = {(unsigned)command->cluster, 1, 1}};
+/* The result points at `attributes`. */
+static wf_cu_config launch_config(const wf_command *command, wf_cu_stream stream,
+                                  wf_cu_attribute attributes[2]) {
+    unsigned count = 0;
+    if (command->cluster > 1)
+        attributes[count++] =
+            (wf_cu_attribute){.id = WF_CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION,
+                              .value.cluster = {(unsigned)command->cluster, 1, 1}};
+    if (command->early)
+        attributes[count++] = (wf_cu_attribute){
+            .id = WF_CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION, .value.allowed = 1};
     return (wf_cu_config){.grid = {(unsigned)command->blocks, 1, 1},
                           .block = {(unsigned)command->threads, 1, 1},
                           .shared_bytes = (unsigned)command->local_bytes,
                           .stream = stream,
-                          .attributes = attribute,
-                          .attribute_count = 1};
+                          .attributes = attributes,
+                          .attribute_count = count};
 }
 
 /* A partitioned or cut-down card may have no group of multiprocessors that is large enough. */
@@ -105,8 +111,8 @@ static bool cluster_fits(const wf_cuda *cuda, wf_cu_function function, const wf_
                               .threads = launch->threads,
                               .cluster = launch->cluster,
                               .local_bytes = launch->local_bytes};
-    wf_cu_attribute attribute;
-    wf_cu_config config = cluster_config(&one_cluster, cuda->table_stream, &attribute);
+    wf_cu_attribute attributes[2];
+    wf_cu_config config = launch_config(&one_cluster, cuda->table_stream, attributes);
     int clusters = 0;
     wf_cu_result result =
         cuda->api.active_clusters(&clusters, function, (wf_cu_config_pointer)&config);
@@ -220,12 +226,12 @@ static wf_cu_result launch_kernel(const wf_cuda *cuda, const wf_command *command
     wf_arguments arguments;
     wf_list_arguments(command, run, &arguments);
     void **values = (void **)arguments.values; /* CUDA only reads them */
-    if (command->cluster <= 1)
+    if (command->cluster <= 1 && !command->early)
         return cuda->api.launch(function, (unsigned)command->blocks, 1, 1,
                                 (unsigned)command->threads, 1, 1, (unsigned)command->local_bytes,
                                 run->queue, values, NULL);
-    wf_cu_attribute attribute;
-    wf_cu_config config = cluster_config(command, run->queue, &attribute);
+    wf_cu_attribute attributes[2];
+    wf_cu_config config = launch_config(command, run->queue, attributes);
     return cuda->api.launch_config((wf_cu_config_pointer)&config, function, values, NULL);
 }
 

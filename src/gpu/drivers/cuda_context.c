@@ -63,6 +63,13 @@ static int attribute(const wf_cuda *cuda, unsigned which) {
     return cuda->api.device_attribute(&value, which, cuda->device) == WF_CUDA_SUCCESS ? value : 0;
 }
 
+/* Before CUDA 12.3 a stream capture cannot record an early launch. */
+static bool graphs_can_launch_early(const wf_cuda *cuda) {
+    int version = 0;
+    return cuda->compiler.architecture >= 90 &&
+           cuda->api.driver_version(&version) == WF_CUDA_SUCCESS && version >= 12030;
+}
+
 static void read_limits(wf_cuda *cuda) {
     bool has_clusters = attribute(cuda, WF_CU_DEVICE_ATTRIBUTE_CLUSTER_LAUNCH) &&
                         cuda->api.launch_config && cuda->api.active_clusters;
@@ -75,7 +82,9 @@ static void read_limits(wf_cuda *cuda) {
         .processor_bytes =
             attribute(cuda, WF_CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR),
         .cache_bytes = attribute(cuda, WF_CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE),
-        .cluster = has_clusters ? wf_nvidia_cluster(cuda->compiler.architecture) : 1};
+        .cluster = has_clusters ? wf_nvidia_cluster(cuda->compiler.architecture) : 1,
+        .early_launch = has_clusters && graphs_can_launch_early(cuda)};
+    cuda->gpu.limits.chain_bytes = wf_nvidia_chain_bytes(&cuda->gpu.limits);
 }
 
 static int device_index(const wf_cuda *cuda) {

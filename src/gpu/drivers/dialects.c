@@ -14,6 +14,9 @@ const wf_dialect wf_cuda_dialect = {
                "#define THREAD threadIdx.x\n"
                "#define BLOCK blockIdx.x\n"
                "#define BARRIER() __syncthreads()\n"
+               "#define FORGET(value) asm volatile(\"\" : \"+r\"(value))\n"
+               "#define LOAD_ONCE(place) __ldcs(&(place))\n"
+               "#define STORE_ONCE(place, value) __stcs(&(place), value)\n"
                "#define FLOAT_BITS __float_as_uint\n"
                "#define BITS_FLOAT __uint_as_float\n",
     .fp64 = "",
@@ -27,6 +30,24 @@ const wf_dialect wf_cuda_dialect = {
             "    asm(\"cvt.rn.f16.f32 %0, %1;\" : \"=h\"(bits) : \"f\"(value));\n"
             "    return bits;\n"
             "}\n",
+    .chains = "#define LOAD_FRESH(place) __ldcg(&(place))\n"
+              "FUNCTION void count_done(unsigned *counter) {\n"
+              "    asm volatile(\"red.release.gpu.global.add.u32 [%0], 1;\" :: \"l\"(counter) : "
+              "\"memory\");\n"
+              "}\n"
+              "FUNCTION void await_count(unsigned *counter, unsigned wanted) {\n"
+              "    unsigned seen;\n"
+              "    do\n"
+              "        asm volatile(\"ld.relaxed.gpu.global.u32 %0, [%1];\" : \"=r\"(seen) : "
+              "\"l\"(counter));\n"
+              "    while (seen < wanted);\n"
+              "#if ACQUIRE\n"
+              "    asm volatile(\"ld.acquire.gpu.global.u32 %0, [%1];\" : \"=r\"(seen) : "
+              "\"l\"(counter) : \"memory\");\n"
+              "#endif\n"
+              "}\n",
+    .early_launch =
+        "asm volatile(\"griddepcontrol.launch_dependents; griddepcontrol.wait;\" ::: \"memory\");",
     .clusters =
         "#define CLUSTER_BARRIER() \\\n"
         "    asm volatile(\"barrier.cluster.arrive; barrier.cluster.wait;\" ::: \"memory\")\n"
@@ -72,6 +93,13 @@ const wf_dialect wf_opencl_dialect = {
                "#define THREAD ((unsigned)get_local_id(0))\n"
                "#define BLOCK ((unsigned)get_group_id(0))\n"
                "#define BARRIER() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)\n"
+               "#ifdef cl_nv_compiler_options\n"
+               "#define FORGET(value) asm volatile(\"\" : \"+r\"(value))\n"
+               "#else\n"
+               "#define FORGET(value)\n"
+               "#endif\n"
+               "#define LOAD_ONCE(place) (place)\n"
+               "#define STORE_ONCE(place, value) ((place) = (value))\n"
                "#define FLOAT_BITS as_uint\n"
                "#define BITS_FLOAT as_float\n",
     .fp64 = "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n",

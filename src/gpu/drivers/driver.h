@@ -36,6 +36,7 @@ typedef struct wf_command {
     void *tables; /* on the device */
     int64_t blocks, count, cleared_bytes;
     int threads, cluster, local_bytes;
+    bool early;
     union {
         float f32;
         double f64;

@@ -23,6 +23,12 @@ int wf_nvidia_cluster(int architecture) {
     return architecture < 100 ? 16 : 8;
 }
 
+int64_t wf_nvidia_chain_bytes(const wf_limits *limits) {
+    /* Besides an item, the cache must hold the tiles of all the blocks that are running. */
+    bool has_room = 2 * limits->cache_bytes >= 3 * limits->processor_bytes * limits->processors;
+    return has_room ? limits->cache_bytes / 3 : 0;
+}
+
 bool wf_nvidia_limits(int architecture, wf_limits *limits) {
     for (size_t i = 0; i < sizeof CARDS / sizeof *CARDS; i++) {
         if (CARDS[i].architecture != architecture)
@@ -34,7 +40,9 @@ bool wf_nvidia_limits(int architecture, wf_limits *limits) {
                               .processors = CARDS[i].processors,
                               .processor_bytes = (int64_t)CARDS[i].processor_kib << 10,
                               .cache_bytes = (int64_t)CARDS[i].cache_mib << 20,
-                              .cluster = wf_nvidia_cluster(architecture)};
+                              .cluster = wf_nvidia_cluster(architecture),
+                              .early_launch = architecture >= 90};
+        limits->chain_bytes = wf_nvidia_chain_bytes(limits);
         return true;
     }
     return false;

@@ -14,4 +14,7 @@ bool wf_nvidia_limits(int architecture, wf_limits *limits);
 /* The most blocks in a cluster. */
 int wf_nvidia_cluster(int architecture);
 
+/* The limits' chain_bytes, from their other fields. */
+int64_t wf_nvidia_chain_bytes(const wf_limits *limits);
+
 #endif

@@ -1,0 +1,119 @@
+/* Writes a pass's phases: the barriers between them, and each one's loop over its items. */
+#include "base/integer.h"
+#include "gpu/emit.h"
+
+/* A thread takes several items at a time, up to this many bytes of points, so that their loads are
+ * in flight together. More hides more latency, and takes more registers and longer to compile. */
+enum { BATCHED_BYTES = 128 };
+
+/* A block does `items` of a phase in rounds of `turns` per thread. */
+typedef struct item_loop {
+    int items, turns, rounds;
+} item_loop;
+
+static item_loop plan_items(const wf_emitter *emitter) {
+    const wf_schedule *kernel = emitter->kernel;
+    item_loop loop = {.items = emitter->phase->items};
+    if (emitter->phase->remote)
+        loop.items = (int)wf_ceil_div(loop.items, kernel->cluster);
+    int item_bytes =
+        emitter->element_count * wf_element_bytes(WF_INTERLEAVED, kernel->pass.precision);
+    int64_t per_thread = wf_ceil_div(loop.items, kernel->threads);
+    int64_t batched_bytes =
+        emitter->phase == kernel->phases ? 3 * BATCHED_BYTES / 2 : BATCHED_BYTES;
+    loop.rounds = (int)wf_ceil_div(per_thread, wf_max(1, batched_bytes / item_bytes));
+    loop.turns = (int)wf_ceil_div(per_thread, loop.rounds);
+    return loop;
+}
+
+static void open_turns(wf_emitter *emitter, const item_loop *loop) {
+    const wf_schedule *kernel = emitter->kernel;
+    wf_writer *out = emitter->out;
+    wf_line(out, "#pragma unroll");
+    wf_open(out, "for (int turn = 0; turn < %d; turn++)", loop->turns);
+    wf_line(out, "const unsigned local_item = (round * %d + turn) * %d + thread;", loop->turns,
+            kernel->threads);
+    if (emitter->phase->remote)
+        wf_line(out, "const unsigned item = rank * %d + local_item;", loop->items);
+    else
+        wf_line(out, "const unsigned item = local_item;");
+    wf_write(out, "const bool is_work = local_item < %d", loop->items);
+    if (emitter->phase->remote)
+        wf_write(out, " && item < %d", emitter->phase->items);
+    wf_line(out, ";");
+    wf_open_item(emitter);
+}
+
+static void close_turns(wf_emitter *emitter) {
+    wf_close(emitter->out);
+    wf_close(emitter->out);
+}
+
+static void write_load_turns(wf_emitter *emitter, const item_loop *loop, bool by_pairs) {
+    open_turns(emitter, loop);
+    wf_emit_global_loads(emitter, by_pairs);
+    close_turns(emitter);
+}
+
+static void write_loads(wf_emitter *emitter, const item_loop *loop) {
+    const wf_view *source = &emitter->kernel->pass.source;
+    wf_declare_loaded(emitter, loop->turns);
+    if (!wf_may_be_misaligned(source)) {
+        write_load_turns(emitter, loop, source->format == WF_INTERLEAVED);
+        return;
+    }
+    wf_open(emitter->out, "if (from_is_aligned)");
+    write_load_turns(emitter, loop, true);
+    wf_else(emitter->out);
+    write_load_turns(emitter, loop, false);
+    wf_close(emitter->out);
+}
+
+static void write_phase(wf_emitter *emitter, int number) {
+    const wf_schedule *kernel = emitter->kernel;
+    const wf_phase *phase = &kernel->phases[number];
+    wf_start_phase(emitter, phase);
+    item_loop loop = plan_items(emitter);
+    wf_line(emitter->out, "#pragma unroll 1");
+    wf_open(emitter->out, "for (int round = 0; round < %d; round++)", loop.rounds);
+    /* Otherwise the compiler keeps table entries in registers from one round or phase to the next,
+     * and spills. The remainder then tells it the range again. */
+    wf_line(emitter->out, "unsigned any_thread = THREAD;");
+    wf_line(emitter->out, "FORGET(any_thread);");
+    wf_line(emitter->out, "const unsigned thread = any_thread %% %d;", kernel->threads);
+    if (number == 0)
+        write_loads(emitter, &loop);
+
+    open_turns(emitter, &loop);
+    if (number == 0)
+        wf_take_loaded(emitter);
+    else
+        wf_emit_local_loads(emitter);
+    for (int i = phase->first_step; i < phase->end_step; i++)
+        wf_emit_step(emitter, &kernel->pass.steps[i]);
+    if (number == kernel->phase_count - 1)
+        wf_emit_global_stores(emitter);
+    else
+        wf_emit_local_stores(emitter);
+    close_turns(emitter);
+    wf_close(emitter->out);
+    wf_graph_free(&emitter->graph);
+}
+
+void wf_emit_pass(const wf_schedule *kernel, wf_constants *constants, wf_writer *out) {
+    wf_emitter emitter = {.out = out, .constants = constants, .kernel = kernel};
+    wf_emit_pointers(&emitter);
+
+    /* A block's memory may be reached only after it has started and before it has ended. */
+    if (kernel->phases[0].remote)
+        wf_line(out, "CLUSTER_MEETING();");
+    for (int i = 0; i < kernel->phase_count; i++) {
+        if (i > 0)
+            wf_line(out, kernel->phases[i - 1].remote || kernel->phases[i].remote
+                             ? "CLUSTER_BARRIER();"
+                             : "BARRIER();");
+        write_phase(&emitter, i);
+    }
+    if (kernel->phases[kernel->phase_count - 1].remote)
+        wf_line(out, "CLUSTER_MEETING();");
+}
