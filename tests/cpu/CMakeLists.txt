@@ -1,0 +1,22 @@
+foreach(topic half memory threads)
+  wefft_test(cpu_${topic} test_${topic}.c subject.c)
+  target_link_libraries(cpu_${topic} PRIVATE wefft_cli_common)
+endforeach()
+
+set(here ${CMAKE_CURRENT_SOURCE_DIR})
+
+foreach(isa IN LISTS WEFFT_CPU_ISAS)
+  add_test(NAME cpu_memory_${isa} COMMAND cpu_memory)
+  add_test(NAME cpu_verify_${isa}
+    COMMAND ${here}/verify_isa.sh ${isa} 1100 400 $<TARGET_FILE:wefft_cli>)
+  set_tests_properties(cpu_memory_${isa} cpu_verify_${isa} PROPERTIES
+    SKIP_RETURN_CODE 77 ENVIRONMENT WEFFT_CPU_ISA=${isa})
+endforeach()
+
+foreach(isa neon wide)
+  if(NOT isa IN_LIST WEFFT_CPU_ISAS)
+    add_test(NAME cpu_verify_${isa} COMMAND
+      ${here}/verify_other_build.sh ${isa} ${CMAKE_COMMAND} ${CMAKE_CURRENT_BINARY_DIR}/${isa})
+    set_tests_properties(cpu_verify_${isa} PROPERTIES SKIP_RETURN_CODE 77)
+  endif()
+endforeach()
