@@ -3,104 +3,28 @@
 
 #include "base/integer.h"
 #include "cpu/cpu.h"
+#include "cpu/radices.h"
 #include "cpu/sweep.h"
 
 #include <math.h>
 
-/* What a cell costs in a sweep, beyond the butterflies' own arithmetic. */
-static const double STAGE_COST = 2.5;  /* a load, a twiddle and a store */
-static const double SPILL_COST = 0.09; /* for each value of a butterfly beyond the registers' 8 */
-static const double POINTWISE_COST = 2.5; /* also a move of adjacent lanes */
-static const double TURN_COST = 3.5;      /* a move that transposes */
-static const double CHECK_COST = 5;       /* a move through a fold */
-static const double ELEMENT_COST = 4;     /* for each lane of a move that goes element by element */
-static const double SWEEP_COST = 25;      /* once for the call, not for each cell */
+static const double POINTWISE_COST = 2.5;  /* also a move of adjacent lanes */
+static const double TWIDDLE_COST = 9;      /* the twiddle step, which computes its roots */
+static const double TURN_COST = 4;         /* a move that transposes */
+static const double FUSED_TURN_COST = 2.5; /* what a transposition adds to a codelet */
+static const double FOLD_COST = 9;         /* a move that checks each cell */
+static const double ELEMENT_COST = 2.5; /* for each lane of a move that goes element by element */
+static const double SWEEP_COST = 5;     /* a typical sweep, to count them from their work */
+static const double CALL_COST = 80;     /* starting a chain or a nest, once and not for each cell */
 
-/* Cycles for a byte that moves between the first-level cache and the level where it lies. */
-static const double SECOND_LEVEL_COST = 0.02, THIRD_LEVEL_COST = 0.06;
-
-/* ---- Radices ---- */
-
-static double arithmetic_cost(int64_t length) {
-    static const struct {
-        int prime;
-        double cost;
-    } primes[] = {{2, 0.75}, {3, 1.5}, {5, 2.6}, {7, 4.4}, {11, 7.5}, {13, 9}};
-    double cost = 0;
-    for (size_t i = 0; i < sizeof primes / sizeof *primes && length > 1; i++)
-        for (; length % primes[i].prime == 0; length /= primes[i].prime)
-            cost += primes[i].cost;
-    return cost;
-}
-
-static bool is_radix(int64_t radix, const wf_limits *limits) {
-    return wf_has_codelets(radix) &&
-           (radix <= limits->max_radix || wf_smallest_factor(radix) == radix);
-}
-
-static double stage_cost(int radix) {
-    /* A small butterfly has too little arithmetic to hide its loop behind. */
-    return STAGE_COST + SPILL_COST * fmax(radix - 8, 0) + 0.5 / radix;
-}
-
-typedef struct radix_search {
-    const wf_limits *limits;
-    wf_radices trial, best;
-    double best_cost;
-} radix_search;
-
-static void search_radices(radix_search *search, int64_t rest, int largest, double cost) {
-    if (rest == 1) {
-        search->best = search->trial;
-        search->best_cost = cost;
-        return;
-    }
-    for (int radix = (int)wf_min(largest, rest); radix >= 2; radix--) {
-        double least = cost + stage_cost(radix) + (rest > radix ? STAGE_COST : 0);
-        if (rest % radix != 0 || least >= search->best_cost || !is_radix(radix, search->limits))
-            continue;
-        search->trial.radices[search->trial.count++] = radix;
-        search_radices(search, rest / radix, radix, cost + stage_cost(radix));
-        search->trial.count--;
-    }
-}
-
-static double choose_radices(int64_t length, const wf_limits *limits, wf_radices *chosen) {
-    radix_search search = {.limits = limits, .best_cost = INFINITY};
-    search_radices(&search, length, WF_CPU_MAX_RADIX, 0);
-    *chosen = search.best;
-    return search.best_cost + arithmetic_cost(length);
-}
-
-wf_radices wf_choose_radices(int64_t length, bool real, const wf_limits *limits) {
-    wf_radices chosen;
-    choose_radices(length, limits, &chosen);
-    /* With an even radix last, the imaginary part at length/2 comes out as exactly zero. */
-    for (int i = chosen.count - 2; real && i >= 0 && chosen.radices[chosen.count - 1] % 2; i--) {
-        int last = chosen.radices[chosen.count - 1];
-        if (chosen.radices[i] % 2 == 0) {
-            chosen.radices[chosen.count - 1] = chosen.radices[i];
-            chosen.radices[i] = last;
-        }
-    }
-    return chosen;
-}
-
-/* Close to what choose_radices returns, without the search. */
-static double estimate_dft_cost(int64_t length, const wf_limits *limits) {
-    int largest = (int)wf_min(limits->max_radix, WF_CPU_MAX_RADIX);
-    double stages = length <= 16 ? 1 : ceil(log((double)length) / log(0.7 * largest) - 0.15);
-    return arithmetic_cost(length) + stages * stage_cost(12);
-}
-
-/* ---- Lanes ---- */
+/* What each level beyond the first cache adds for a byte that a sweep reads and writes. */
+static const double SECOND_LEVEL_COST = 0.01, THIRD_LEVEL_COST = 0.03, MAIN_MEMORY_COST = 0.2;
 
 typedef struct model {
     const wf_phases *cut;
     const wf_phase *phase;
     const wf_limits *limits;
-    int lanes;
-    int64_t cell_bytes;
+    int64_t lanes, cell_bytes;
 } model;
 
 static model model_of(const wf_phases *cut, const wf_phase *phase, const wf_limits *limits) {
@@ -111,6 +35,22 @@ static model model_of(const wf_phases *cut, const wf_phase *phase, const wf_limi
                    .cell_bytes = 2 * (int64_t)limits->lanes};
 }
 
+/* The share of a working set that misses a cache: none at half the cache's size, all at twice. */
+static double missing_share(double bytes, int64_t cache_bytes) {
+    double share = (bytes / (double)cache_bytes - 0.5) / 1.5;
+    if (share < 0)
+        return 0;
+    return share < 1 ? share : 1;
+}
+
+static double byte_cost(const wf_limits *limits, double working_bytes) {
+    return missing_share(working_bytes, limits->processor_bytes) * SECOND_LEVEL_COST +
+           missing_share(working_bytes, limits->cache_bytes) * THIRD_LEVEL_COST +
+           missing_share(working_bytes, wf_third_level_bytes(limits)) * MAIN_MEMORY_COST;
+}
+
+/* ---- One line ---- */
+
 bool wf_is_direct(const wf_view *view, int lane_axis, bool real) {
     return view->format == (real ? WF_REAL : WF_INTERLEAVED) &&
            view->offset.weight[lane_axis] == 1 && view->storage == wf_arithmetic(view->storage) &&
@@ -119,7 +59,7 @@ bool wf_is_direct(const wf_view *view, int lane_axis, bool real) {
 
 /* The lanes that are paid for, for each that is used. */
 static double lane_waste(const model *m, int64_t count) {
-    return (double)wf_round_up(count, m->lanes) / (double)count;
+    return (double)((count + m->lanes - 1) & -m->lanes) / (double)count;
 }
 
 static double move_cost(const model *m, const wf_view *view, int lane_axis, int64_t lane_count) {
@@ -128,45 +68,47 @@ static double move_cost(const model *m, const wf_view *view, int lane_axis, int6
     if (vectors && wf_is_direct(view, lane_axis, real))
         return 0;
     if (vectors && wf_view_stride(view, lane_axis) == 1)
-        return view->fold.length ? CHECK_COST : POINTWISE_COST;
+        return view->fold.length ? FOLD_COST : POINTWISE_COST;
     if (vectors && !view->fold.length && view->offset.weight[m->phase->axis] == 1)
         return TURN_COST;
-    return CHECK_COST + ELEMENT_COST * (double)wf_min(lane_count, m->lanes);
+    double checks = view->fold.length ? FOLD_COST : POINTWISE_COST;
+    return checks + ELEMENT_COST * (double)wf_min(lane_count, m->lanes);
 }
 
 static double pointwise_cost(const wf_phase *phase, int lane_axis) {
     double cost = 0;
     for (const wf_step *step = phase->steps; step < phase->steps + phase->step_count; step++) {
         if (step->kind == WF_TWIDDLE)
-            cost += 3 * POINTWISE_COST;
-        else if (step->kind == WF_MULTIPLY)
-            cost += step->index.weight[lane_axis] > 1 ? 4 * POINTWISE_COST : POINTWISE_COST;
-        else if (step->kind == WF_MIRROR)
+            cost += TWIDDLE_COST;
+        else if (step->kind == WF_MULTIPLY && step->index.weight[lane_axis] > 1)
+            cost += TWIDDLE_COST;
+        else if (step->kind == WF_MULTIPLY || step->kind == WF_MIRROR)
             cost += POINTWISE_COST;
     }
     return cost;
 }
 
-/* The price of a byte in a working set of this size. It rises over the last half of each cache. */
-static double cache_cost(const wf_limits *limits, double bytes) {
-    double past_first = fmin(fmax(2 * bytes / (double)limits->processor_bytes - 1, 0), 1);
-    double past_second = fmin(fmax(2 * bytes / (double)limits->cache_bytes - 1, 0), 1);
-    return past_first * SECOND_LEVEL_COST + past_second * THIRD_LEVEL_COST;
-}
-
 /* The cycles for one line, given the lanes' axis and how many lanes lie side by side on it. */
 static double line_cost(const model *m, int lane_axis, int64_t lane_count, double dft_cost) {
     const wf_phase *phase = m->phase;
-    double cells = (double)phase->length / m->lanes * (phase->kind == WF_COMPLEX_PHASE ? 1 : 0.58);
-    double moved =
-        phase->kind == WF_COMPLEX_PHASE ? (double)phase->stored / (double)phase->length : 1;
+    double points = (double)phase->length, moved = 1;
+    if (phase->kind == WF_COMPLEX_PHASE)
+        moved = (double)(phase->loaded + phase->stored) / (2 * points);
+    else
+        points = 0.55 * points + 1; /* each stage keeps a little more than half */
     double work = phase->dft_count * dft_cost + pointwise_cost(phase, lane_axis) +
                   moved * move_cost(m, &phase->source, lane_axis, lane_count) +
                   moved * move_cost(m, &phase->destination, lane_axis, lane_count);
-    double buffer_bytes = cells * (double)m->cell_bytes * (lane_axis == phase->axis ? 1 : m->lanes);
-    double trips = work / (STAGE_COST + POINTWISE_COST);
-    work += trips * (double)m->cell_bytes * cache_cost(m->limits, 2 * buffer_bytes);
+    double cells = points / (double)m->lanes;
+    double buffer_bytes = (lane_axis == phase->axis ? cells : points) * (double)m->cell_bytes;
+    work += work / SWEEP_COST * (double)m->cell_bytes * byte_cost(m->limits, 2 * buffer_bytes);
     return cells * work * lane_waste(m, lane_count);
+}
+
+/* ---- Lanes across lines ---- */
+
+static int no_line_axis(const model *m) {
+    return m->cut->pass->axis_count + 1;
 }
 
 static bool may_number_lines(const model *m, int axis) {
@@ -174,9 +116,47 @@ static bool may_number_lines(const model *m, int axis) {
            (m->cut->count == 1 || wf_is_tile_axis(m->cut->pass, axis));
 }
 
+static double across_cost(const model *m, int axis, wf_radices radices) {
+    const wf_phase *phase = m->phase;
+    int64_t lines = phase->extents[axis];
+    double dft_cost = radices.cost;
+    /* One codelet can turn lines both ways. */
+    if (radices.count == 1 && phase->step_count == 1 &&
+        wf_is_direct(&phase->source, phase->axis, false) &&
+        wf_is_direct(&phase->destination, phase->axis, false))
+        dft_cost -= 2 * (TURN_COST - FUSED_TURN_COST);
+    return line_cost(m, axis, lines, dft_cost) + CALL_COST / (double)lines;
+}
+
+static double best_across(const model *m, wf_radices radices, int *line_axis) {
+    double least = INFINITY;
+    *line_axis = no_line_axis(m);
+    for (int axis = 0; axis < m->cut->pass->axis_count; axis++) {
+        double cost = may_number_lines(m, axis) ? across_cost(m, axis, radices) : INFINITY;
+        if (cost < least) {
+            least = cost;
+            *line_axis = axis;
+        }
+    }
+    return isinf(least) ? across_cost(m, *line_axis, radices) : least;
+}
+
+/* ---- Lanes inside a line ---- */
+
+/* A real phase then holds a folded spectrum, on which other steps cannot work. */
+static bool can_go_inside(const model *m) {
+    const wf_phase *phase = m->phase;
+    if (phase->kind == WF_COMPLEX_PHASE)
+        return phase->dft_count > 0;
+    const wf_view *spectrum =
+        phase->kind == WF_FROM_REAL_PHASE ? &phase->destination : &phase->source;
+    bool scales = phase->steps[phase->step_count - 1].kind == WF_SCALE;
+    return phase->step_count == 1 + scales && !spectrum->fold.length && !spectrum->window_count;
+}
+
 /* The axis along which lines lie closest together. */
 static int nearest_line_axis(const model *m) {
-    int nearest = m->cut->pass->axis_count + 1;
+    int nearest = no_line_axis(m);
     int64_t least = INT64_MAX;
     for (int axis = 0; axis < m->cut->pass->axis_count; axis++) {
         int64_t stride =
@@ -189,65 +169,37 @@ static int nearest_line_axis(const model *m) {
     return nearest;
 }
 
-static double best_across(const model *m, double dft_cost, int *line_axis) {
-    *line_axis = m->cut->pass->axis_count + 1;
-    double least = line_cost(m, *line_axis, 1, dft_cost) + 3 * SWEEP_COST;
-    for (int axis = 0; axis < m->cut->pass->axis_count; axis++) {
-        if (!may_number_lines(m, axis))
-            continue;
-        int64_t lines = m->phase->extents[axis];
-        double cost = line_cost(m, axis, lines, dft_cost) + 3 * SWEEP_COST / (double)lines;
-        if (cost < least) {
-            least = cost;
-            *line_axis = axis;
-        }
-    }
-    return least;
-}
-
-/* Inside a line, a real phase holds a folded spectrum, on which other steps cannot work. */
-static bool can_go_inside(const model *m) {
+/* For a line read as rows of `width` points, given the DFTs down the columns and along the rows. */
+static double inside_cost(const model *m, int64_t width, wf_radices down, wf_radices along) {
     const wf_phase *phase = m->phase;
-    if (phase->dft_count == 0 || phase->length < 4 ||
-        (phase->length <= WF_CPU_MAX_PRIME && wf_smallest_factor(phase->length) == phase->length))
-        return false;
-    if (phase->kind == WF_COMPLEX_PHASE)
-        return true;
-    const wf_view *spectrum =
-        phase->kind == WF_FROM_REAL_PHASE ? &phase->destination : &phase->source;
-    bool scales = phase->steps[phase->step_count - 1].kind == WF_SCALE;
-    return phase->step_count == 1 + scales && !spectrum->fold.length && !spectrum->window_count;
-}
-
-/* The cycles for a line read as `height` rows of `width` points, given the cost of each DFT. */
-static double inside_cost(const model *m, int64_t height, int64_t width, double height_cost,
-                          double width_cost, bool one_stage) {
-    const wf_phase *phase = m->phase;
+    int64_t height = phase->length / width;
     int64_t turned_lanes = phase->kind == WF_COMPLEX_PHASE ? height : height / 2 + 1;
-    bool fused = one_stage && phase->dft_count == 1 && turned_lanes >= m->lanes;
-    double turn = fused ? TURN_COST / 2 : TURN_COST + 1;
-    if (!fused && phase->kind != WF_COMPLEX_PHASE)
-        turn += CHECK_COST + POINTWISE_COST;
+    const wf_view *far_side =
+        phase->kind == WF_TO_REAL_PHASE ? &phase->source : &phase->destination;
+    double turn_cost = FUSED_TURN_COST;
+    if (along.count > 1 || phase->dft_count > 1 || turned_lanes < m->lanes ||
+        !wf_is_direct(far_side, phase->axis, false))
+        turn_cost = TURN_COST + POINTWISE_COST + (phase->kind == WF_COMPLEX_PHASE ? 0 : FOLD_COST);
     double dft_cost =
-        height_cost * lane_waste(m, width) + (width_cost + turn) * lane_waste(m, turned_lanes);
+        down.cost * lane_waste(m, width) + (along.cost + turn_cost) * lane_waste(m, turned_lanes);
     int64_t narrowest = wf_min(wf_min(width, turned_lanes), m->lanes);
-    return line_cost(m, phase->axis, narrowest, dft_cost / lane_waste(m, narrowest));
+    double lines = (double)m->phase->extents[nearest_line_axis(m)];
+    return line_cost(m, phase->axis, narrowest, dft_cost / lane_waste(m, narrowest)) +
+           CALL_COST / lines;
 }
 
 static double best_inside(const model *m, int64_t *best_width) {
     int64_t length = m->phase->length;
+    bool real = m->phase->kind != WF_COMPLEX_PHASE;
     double least = INFINITY;
     for (int64_t small = 2; small * small <= length; small++) {
         if (length % small != 0)
             continue;
         int64_t sides[2] = {small, length / small};
-        wf_radices radices[2];
-        double costs[2];
-        for (int i = 0; i < 2; i++)
-            costs[i] = choose_radices(sides[i], m->limits, &radices[i]);
+        wf_radices radices[2] = {wf_choose_radices(sides[0], real, m->limits),
+                                 wf_choose_radices(sides[1], real, m->limits)};
         for (int i = 0; i < 2; i++) {
-            double cost = inside_cost(m, sides[1 - i], sides[i], costs[1 - i], costs[i],
-                                      radices[i].count == 1);
+            double cost = inside_cost(m, sides[i], radices[1 - i], radices[i]);
             if (cost < least) {
                 least = cost;
                 *best_width = sides[i];
@@ -257,31 +209,53 @@ static double best_inside(const model *m, int64_t *best_width) {
     return least;
 }
 
+/* Prices only the width of one stage that wastes the fewest lanes. */
+static double estimate_inside(const model *m) {
+    uint32_t length = (uint32_t)m->phase->length, width = 0;
+    double least = INFINITY;
+    for (uint32_t radix = 2; radix <= WF_CPU_MAX_RADIX && radix < length; radix++) {
+        if (length % radix != 0)
+            continue;
+        double waste = lane_waste(m, radix) + lane_waste(m, length / radix);
+        if (waste < least) {
+            least = waste;
+            width = radix;
+        }
+    }
+    if (width == 0)
+        return INFINITY;
+    return inside_cost(m, width, wf_estimate_radices(length / width, m->limits),
+                       wf_estimate_radices(width, m->limits));
+}
+
 /* ---- Blocks ---- */
+
+/* Where rows are far apart, a block takes this much of each. Longer runs are fetched faster, and
+ * make the buffers larger. */
+enum { RUN_BYTES = 512 };
 
 /* More lines spread the cost of the calls, and fewer leave the first-level cache to the data. */
 static int64_t block_lines(const model *m, const wf_arrangement *arrangement) {
     const wf_phase *phase = m->phase;
-    int64_t line_bytes = phase->length * m->cell_bytes / m->lanes;
+    int64_t point_bytes = m->cell_bytes / m->lanes, line_bytes = phase->length * point_bytes;
     int64_t lines = wf_max(m->limits->processor_bytes / 8 / line_bytes, 1);
     if (arrangement->width)
         return lines;
-    /* Where rows are far apart, a block takes a run from each that is worth fetching. */
-    enum { RUN_BYTES = 256 };
     bool strided = wf_view_stride(&phase->source, phase->axis) > 1 ||
                    wf_view_stride(&phase->destination, phase->axis) > 1;
-    if (strided && m->cut->count == 1)
-        lines = wf_max(lines, wf_min(RUN_BYTES * m->lanes / m->cell_bytes,
-                                     m->limits->cache_bytes / 2 / line_bytes));
+    if (strided && m->cut->count == 1) {
+        int64_t room = m->limits->cache_bytes / 4 / line_bytes;
+        lines = wf_max(lines,
+                       wf_min(RUN_BYTES / point_bytes, wf_max(room, RUN_BYTES / 4 / point_bytes)));
+    }
     return wf_max(lines / m->lanes, 1) * m->lanes;
 }
 
 wf_arrangement wf_arrange(const wf_phases *cut, const wf_phase *phase, const wf_limits *limits) {
     model m = model_of(cut, phase, limits);
-    wf_radices radices;
-    double dft_cost = phase->dft_count ? choose_radices(phase->length, limits, &radices) : 0;
+    wf_radices radices = wf_choose_radices(phase->dft_count ? phase->length : 1, false, limits);
     wf_arrangement chosen = {0};
-    double across = best_across(&m, dft_cost, &chosen.line_axis);
+    double across = best_across(&m, radices, &chosen.line_axis);
     int64_t width = 0;
     if (can_go_inside(&m) && best_inside(&m, &width) < across)
         chosen = (wf_arrangement){.line_axis = nearest_line_axis(&m), .width = width};
@@ -291,34 +265,40 @@ wf_arrangement wf_arrange(const wf_phases *cut, const wf_phase *phase, const wf_
 
 /* ---- Passes ---- */
 
-static double estimate_line_cost(const model *m) {
-    int64_t length = m->phase->length;
-    double dft_cost = m->phase->dft_count ? estimate_dft_cost(length, m->limits) : 0;
+enum { ENOUGH_TILES = 16 };
+
+static double phase_cost(const model *m) {
+    const wf_phase *phase = m->phase;
+    double lines = 1;
+    for (int axis = 0; axis < m->cut->pass->axis_count; axis++)
+        lines *= (double)phase->extents[axis];
+    /* The planner prunes with a copy's price as the least that a pass costs. No route is chosen for
+     * its copies, so they are priced like a pass of one stage. */
+    if (m->cut->pass->step_count == 0)
+        return lines / (double)m->lanes * SWEEP_COST;
     int line_axis;
-    double across = best_across(m, dft_cost, &line_axis);
-    if (!can_go_inside(m))
-        return across;
-    int64_t side = (int64_t)sqrt((double)length);
-    if (side >= m->lanes)
-        side = wf_round_up(side, m->lanes) + (length % m->lanes != 0) * (4 * m->lanes - 1);
-    return fmin(across, inside_cost(m, 2 * side - 1, side, dft_cost, 0, true));
+    double cost = best_across(m, wf_estimate_radices(phase->length, m->limits), &line_axis);
+    if (can_go_inside(m))
+        cost = fmin(cost, estimate_inside(m));
+    return lines * cost;
 }
 
 double wf_cpu_pass_cost(const wf_pass *pass, const wf_limits *limits) {
     wf_phases cut;
     if (!wf_cut_phases(pass, &cut))
         return INFINITY;
-    double tiles = (double)wf_tile_count(pass);
+    double traffic = (double)wf_pass_traffic(pass);
+    double cost = traffic * (SECOND_LEVEL_COST + byte_cost(limits, traffic)) + CALL_COST;
     double tile_bytes = (double)(cut.tile_bytes[0] + cut.tile_bytes[1]);
-    double cost = (double)wf_pass_traffic(pass) * THIRD_LEVEL_COST + 10 * SWEEP_COST;
-    cost += tiles * (cut.count - 1) *
-            (2 * tile_bytes * cache_cost(limits, tile_bytes) + 4 * SWEEP_COST);
+    double between_phases = 2 * tile_bytes * byte_cost(limits, tile_bytes) + CALL_COST;
+    double tiles = (double)wf_tile_count(pass);
+    cost += tiles * (cut.count - 1) * between_phases;
+    /* A few large tiles would leave threads idle, and gain little over a pass for each phase. */
+    if (tiles < ENOUGH_TILES && tile_bytes > (double)limits->cache_bytes / 4)
+        cost *= 2 * cut.count;
     for (const wf_phase *phase = cut.phases; phase < cut.phases + cut.count; phase++) {
-        double lines = 1;
-        for (int axis = 0; axis < pass->axis_count; axis++)
-            lines *= (double)phase->extents[axis];
         model m = model_of(&cut, phase, limits);
-        cost += lines * estimate_line_cost(&m);
+        cost += phase_cost(&m);
     }
     return cost;
 }

@@ -1,5 +1,4 @@
-/* The engine's choices, each made by a cost model: where the lanes run, how many lines make a
- * block, and the radices. */
+/* Chooses, by a cost model, where a phase's lanes run and how many lines make a block. */
 #ifndef WF_CPU_ARRANGE_H
 #define WF_CPU_ARRANGE_H
 
@@ -16,15 +15,10 @@ typedef struct wf_arrangement {
 
 wf_arrangement wf_arrange(const wf_phases *cut, const wf_phase *phase, const wf_limits *limits);
 
-enum { WF_MAX_STAGES = 48 };
-
-typedef struct wf_radices {
-    int count;
-    int radices[WF_MAX_STAGES];
-} wf_radices;
-
-/* In the order in which a complex DFT or one from reals runs them. */
-wf_radices wf_choose_radices(int64_t length, bool real, const wf_limits *limits);
+/* One core's likely share of the last cache, which no system call tells. */
+static inline int64_t wf_third_level_bytes(const wf_limits *limits) {
+    return 16 * limits->cache_bytes;
+}
 
 /* Whether a codelet can work on the view's memory itself, with lanes along `lane_axis`. */
 bool wf_is_direct(const wf_view *view, int lane_axis, bool real);

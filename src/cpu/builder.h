@@ -4,6 +4,7 @@
 #define WF_CPU_BUILDER_H
 
 #include "cpu/chain.h"
+#include "cpu/radices.h"
 
 /* Where the block is. In a view, the sheet says only which element is in which row and lane. */
 typedef struct wf_holding {

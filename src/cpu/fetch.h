@@ -3,19 +3,8 @@
 #ifndef WF_CPU_FETCH_H
 #define WF_CPU_FETCH_H
 
-#include "cpu/chain.h"
+#include "cpu/program.h"
 
-/* Memory as equally spaced runs, counted from one of a block's places. */
-typedef struct wf_region {
-    wf_place place;
-    ptrdiff_t start, run_bytes, run_stride;
-    int64_t runs; /* 0: nothing to fetch */
-} wf_region;
-
-/* What a view holds of a box with these extents, or nothing if that is not such a region. */
-wf_region wf_region_of(const wf_view *view, wf_place place, int axis_count, const int64_t *extents);
-
-/* Has the chain's first stages fetch `early` and its others fetch `late`. */
-void wf_spread_fetches(const wf_chain *chain, wf_region early, wf_region late);
+void wf_plan_fetches(const wf_phases *cut, const wf_limits *limits, wf_cpu_pass *built);
 
 #endif

@@ -3,6 +3,7 @@
 #include "cpu/isa.h"
 
 #include "base/error.h"
+#include "base/integer.h"
 #include "cpu/cpu.h"
 
 #include <pthread.h>
@@ -106,23 +107,27 @@ static void ask_cache_sizes(void) {
 #endif
 }
 
+/* A line this large is still faster in one tile than in two passes, even from the third-level
+ * cache. But a tile runs on one thread, so longer lines are cut. */
+enum { LARGE_TILE_BYTES = 2 << 20 };
+
 wefft_status wf_cpu_limits(wefft_precision precision, wf_limits *limits) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, ask_cache_sizes);
     const wf_kernels *kernels;
     WF_TRY(wf_cpu_kernels(precision, &kernels));
-    *limits =
-        (wf_limits){.tile_bytes = 4 * second_level_bytes,
-                    .max_prime = WF_CPU_MAX_PRIME,
-                    .max_radix = WF_CPU_MAX_RADIX,
-                    .max_real_length = 8 * second_level_bytes /
-                                       wf_element_bytes(WF_INTERLEAVED, wf_arithmetic(precision)),
-                    .fp64 = true,
-                    .threads = 1,
-                    .lanes = kernels->vector_bytes,
-                    .processors = 1,
-                    .processor_bytes = first_level_bytes,
-                    .cache_bytes = second_level_bytes,
-                    .cluster = 1};
+    int64_t tile_bytes = wf_max(second_level_bytes, LARGE_TILE_BYTES);
+    *limits = (wf_limits){
+        .tile_bytes = tile_bytes,
+        .max_prime = WF_CPU_MAX_PRIME,
+        .max_radix = WF_CPU_MAX_RADIX,
+        .max_real_length = tile_bytes / wf_element_bytes(WF_INTERLEAVED, wf_arithmetic(precision)),
+        .fp64 = true,
+        .threads = 1,
+        .lanes = kernels->vector_bytes,
+        .processors = 1,
+        .processor_bytes = first_level_bytes,
+        .cache_bytes = second_level_bytes,
+        .cluster = 1};
     return WEFFT_OK;
 }

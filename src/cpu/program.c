@@ -10,14 +10,9 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* The least work for which a worker is woken, in cycles: several times what waking it takes. */
 static const double WORKER_CYCLES = 100e3;
-
-/* Traffic of this many second-level caches is taken to reach main memory. Below it, stores hide
- * their own misses, and prefetching for them only costs instructions. */
-enum { FAR_TRAFFIC = 16 };
 
 static void append_loop(wf_nest *nest, const wf_phase *phase, int axis, int64_t count,
                         int64_t step) {
@@ -81,63 +76,6 @@ static int64_t build_nest(wf_workshop *shop, const wf_phases *cut, const wf_phas
     return cut->count > 1 ? outer : inner * outer;
 }
 
-static bool is_in_place(const wf_pass *pass) {
-    return pass->source.slot == pass->destination.slot;
-}
-
-static wf_region block_region(const wf_phase *phase, const wf_nest *nest, wf_place side) {
-    int64_t extents[WF_MAX_AXES] = {0};
-    extents[nest->arrangement.line_axis] = nest->arrangement.block_lines;
-    extents[phase->axis] = side == WF_SOURCE ? phase->loaded : phase->stored;
-    return wf_region_of(side == WF_SOURCE ? &phase->source : &phase->destination, side,
-                        nest->axis_count, extents);
-}
-
-static void spread_over_nest(const wf_nest *nest, wf_region early, wf_region late) {
-    wf_spread_fetches(&nest->chain, early, late);
-    wf_spread_fetches(&nest->last_chain, early, late);
-}
-
-/* A block fetches its own destination, and then the next block's source. */
-static void fetch_blocks(const wf_phase *phase, const wf_nest *nest, bool with_destination) {
-    wf_region destination =
-        with_destination ? block_region(phase, nest, WF_DESTINATION) : (wf_region){0};
-    wf_region source = block_region(phase, nest, WF_SOURCE);
-    const wf_loop *next = &nest->loops[nest->loops[0].count == 1 && nest->loop_count > 1];
-    source.start += next->bytes[WF_SOURCE];
-    if (next->count > 1)
-        spread_over_nest(nest, destination, source);
-}
-
-/* Each of a nest's blocks fetches a slice of a whole tile's source or destination. */
-static void fetch_tile(const wf_pass *pass, wf_place side, wf_nest *nest) {
-    int64_t extents[WF_MAX_AXES];
-    wf_extents_at(pass, side == WF_SOURCE ? 0 : pass->step_count, extents);
-    for (int axis = 0; axis < pass->axis_count; axis++)
-        extents[axis] = wf_is_tile_axis(pass, axis) ? extents[axis] : 1;
-    wf_region slice = wf_region_of(side == WF_SOURCE ? &pass->source : &pass->destination, WF_AHEAD,
-                                   pass->axis_count, extents);
-    if (slice.runs != 1)
-        return;
-    nest->ahead_step = slice.run_bytes =
-        wf_round_up(wf_ceil_div(slice.run_bytes, nest->unit_blocks), WF_FETCH_BYTES);
-    spread_over_nest(nest, slice, (wf_region){0});
-}
-
-static void plan_fetches(const wf_phases *cut, const wf_limits *limits, wf_cpu_pass *built) {
-    if (wf_pass_traffic(cut->pass) <= limits->cache_bytes)
-        return;
-    if (cut->count == 1) {
-        bool far = wf_pass_traffic(cut->pass) > FAR_TRAFFIC * limits->cache_bytes;
-        fetch_blocks(cut->phases, built->nests, far && !is_in_place(cut->pass));
-        return;
-    }
-    if (!is_in_place(cut->pass))
-        fetch_tile(cut->pass, WF_DESTINATION, &built->nests[0]);
-    if (built->units > 1)
-        fetch_tile(cut->pass, WF_SOURCE, &built->nests[cut->count - 1]);
-}
-
 static wefft_status build_pass(wf_workshop *shop, const wf_pass *pass, int threads,
                                wf_cpu_pass *built, int64_t tile_bytes[2]) {
     wf_phases cut;
@@ -145,11 +83,13 @@ static wefft_status build_pass(wf_workshop *shop, const wf_pass *pass, int threa
         return WF_FAIL(WEFFT_ERROR_UNSUPPORTED, "the CPU engine cannot run a pass of this form");
     *built = (wf_cpu_pass){.nests = wf_arena_take(shop->arena, cut.count, sizeof(wf_nest)),
                            .nest_count = cut.count};
-    for (int i = 0; built->nests && i < cut.count; i++)
+    if (!built->nests)
+        return WF_OUT_OF_HOST_MEMORY();
+    for (int i = 0; i < cut.count; i++)
         built->units = build_nest(shop, &cut, &cut.phases[i], &built->nests[i]);
     if (shop->arena->failed)
         return WF_OUT_OF_HOST_MEMORY();
-    plan_fetches(&cut, shop->limits, built);
+    wf_plan_fetches(&cut, shop->limits, built);
     double useful = wf_cpu_pass_cost(pass, shop->limits) / WORKER_CYCLES;
     built->workers = (int)wf_max(wf_min(useful < threads ? (int)useful : threads, built->units), 1);
     for (int i = 0; i < 2; i++)

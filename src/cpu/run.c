@@ -55,6 +55,7 @@ static void run_blocks(const worker *self, const wf_nest *nest, int64_t first, i
     wf_block block;
     block.places[WF_AHEAD] = ahead;
     int64_t counters[WF_MAX_AXES];
+    counters[0] = 0;
     find_block(self, nest, first, &block, counters);
     for (;;) {
         const wf_chain *chain =
