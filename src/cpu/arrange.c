@@ -3,7 +3,7 @@
 
 #include "base/integer.h"
 #include "cpu/cpu.h"
-#include "cpu/radices.h"
+
 #include "cpu/sweep.h"
 
 #include <math.h>
@@ -19,6 +19,9 @@ static const double CALL_COST = 80;     /* starting a chain or a nest, once and 
 
 /* What each level beyond the first cache adds for a byte that a sweep reads and writes. */
 static const double SECOND_LEVEL_COST = 0.01, THIRD_LEVEL_COST = 0.03, MAIN_MEMORY_COST = 0.2;
+
+/* What a byte costs more in short runs, which need more pages and defeat the prefetchers. */
+static const double STRIDE_COST = 0.04;
 
 typedef struct model {
     const wf_phases *cut;
@@ -49,6 +52,32 @@ static double byte_cost(const wf_limits *limits, double working_bytes) {
            missing_share(working_bytes, wf_third_level_bytes(limits)) * MAIN_MEMORY_COST;
 }
 
+/* ---- Blocks ---- */
+
+/* Where rows are far apart, a block takes this much of each. Longer runs are fetched faster, and
+ * make the buffers larger. */
+enum { RUN_BYTES = 512 };
+
+static bool is_strided(const wf_phase *phase) {
+    return wf_view_stride(&phase->source, phase->axis) > 1 ||
+           wf_view_stride(&phase->destination, phase->axis) > 1;
+}
+
+/* More lines spread the cost of the calls, and fewer leave the first-level cache to the data. */
+static int64_t block_lines(const model *m, bool inside) {
+    const wf_phase *phase = m->phase;
+    int64_t point_bytes = m->cell_bytes / m->lanes, line_bytes = phase->length * point_bytes;
+    int64_t lines = wf_max(m->limits->processor_bytes / 8 / line_bytes, 1);
+    if (inside)
+        return lines;
+    if (is_strided(phase) && m->cut->count == 1) {
+        int64_t room = m->limits->cache_bytes / 4 / line_bytes;
+        lines = wf_max(lines,
+                       wf_min(RUN_BYTES / point_bytes, wf_max(room, RUN_BYTES / 4 / point_bytes)));
+    }
+    return wf_max(lines / m->lanes, 1) * m->lanes;
+}
+
 /* ---- One line ---- */
 
 bool wf_is_direct(const wf_view *view, int lane_axis, bool real) {
@@ -75,8 +104,20 @@ static double move_cost(const model *m, const wf_view *view, int lane_axis, int6
     return checks + ELEMENT_COST * (double)wf_min(lane_count, m->lanes);
 }
 
+static bool is_pointwise(const wf_step *step) {
+    return step->axis < 0 && step->kind != WF_SCALE;
+}
+
 static double pointwise_cost(const wf_phase *phase, int lane_axis) {
+    if (phase->step_count == 0)
+        return 0;
     double cost = 0;
+    /* Such a step at either end stands between the codelets and memory. */
+    if (is_pointwise(phase->steps) && wf_is_direct(&phase->source, lane_axis, false))
+        cost += POINTWISE_COST;
+    if (is_pointwise(&phase->steps[phase->step_count - 1]) &&
+        wf_is_direct(&phase->destination, lane_axis, false))
+        cost += POINTWISE_COST;
     for (const wf_step *step = phase->steps; step < phase->steps + phase->step_count; step++) {
         if (step->kind == WF_TWIDDLE)
             cost += TWIDDLE_COST;
@@ -100,9 +141,32 @@ static double line_cost(const model *m, int lane_axis, int64_t lane_count, doubl
                   moved * move_cost(m, &phase->source, lane_axis, lane_count) +
                   moved * move_cost(m, &phase->destination, lane_axis, lane_count);
     double cells = points / (double)m->lanes;
-    double buffer_bytes = (lane_axis == phase->axis ? cells : points) * (double)m->cell_bytes;
+    double buffer_bytes =
+        cells * (double)(m->cell_bytes * block_lines(m, lane_axis == phase->axis));
     work += work / SWEEP_COST * (double)m->cell_bytes * byte_cost(m->limits, 2 * buffer_bytes);
     return cells * work * lane_waste(m, lane_count);
+}
+
+/* Whether 16 values, spread evenly over a line in this view, would share a set of the cache. */
+static bool aliases(const model *m, const wf_view *view) {
+    int64_t stride =
+        wf_view_stride(view, m->phase->axis) * wf_element_bytes(view->format, view->storage);
+    int64_t points = m->phase->length / wf_gcd(m->phase->length, 16);
+    return stride % WF_WAY_BYTES * points % WF_WAY_BYTES == 0;
+}
+
+/* For a DFT that holds the line's first stage, its last, or both. */
+static wf_radices radices_for(const model *m, int64_t length, bool first, bool last) {
+    const wf_phase *phase = m->phase;
+    bool backwards = phase->kind == WF_TO_REAL_PHASE;
+    /* Only codelets visit memory in a butterfly's order. */
+    first = first && phase->dft_count == 1 && !is_pointwise(phase->steps);
+    last = last && phase->dft_count == 1 && !is_pointwise(&phase->steps[phase->step_count - 1]);
+    wf_stage_needs needs = {
+        .real = phase->kind != WF_COMPLEX_PHASE,
+        .first_aliases = first && aliases(m, backwards ? &phase->destination : &phase->source),
+        .last_aliases = last && aliases(m, backwards ? &phase->source : &phase->destination)};
+    return wf_choose_radices(length, needs, m->limits);
 }
 
 /* ---- Lanes across lines ---- */
@@ -188,25 +252,24 @@ static double inside_cost(const model *m, int64_t width, wf_radices down, wf_rad
            CALL_COST / lines;
 }
 
-static double best_inside(const model *m, int64_t *best_width) {
+/* Replaces `best` if some width beats the cost `least`. */
+static void try_inside(const model *m, double least, wf_arrangement *best) {
     int64_t length = m->phase->length;
-    bool real = m->phase->kind != WF_COMPLEX_PHASE;
-    double least = INFINITY;
     for (int64_t small = 2; small * small <= length; small++) {
-        if (length % small != 0)
-            continue;
-        int64_t sides[2] = {small, length / small};
-        wf_radices radices[2] = {wf_choose_radices(sides[0], real, m->limits),
-                                 wf_choose_radices(sides[1], real, m->limits)};
-        for (int i = 0; i < 2; i++) {
-            double cost = inside_cost(m, sides[i], radices[1 - i], radices[i]);
+        for (int side = 0; side < 2 && length % small == 0; side++) {
+            int64_t width = side == 0 ? small : length / small;
+            wf_radices down = radices_for(m, length / width, true, false);
+            wf_radices along = radices_for(m, width, false, true);
+            double cost = inside_cost(m, width, down, along);
             if (cost < least) {
                 least = cost;
-                *best_width = sides[i];
+                *best = (wf_arrangement){.line_axis = nearest_line_axis(m),
+                                         .width = width,
+                                         .down = down,
+                                         .along = along};
             }
         }
     }
-    return least;
 }
 
 /* Prices only the width of one stage that wastes the fewest lanes. */
@@ -228,38 +291,15 @@ static double estimate_inside(const model *m) {
                        wf_estimate_radices(width, m->limits));
 }
 
-/* ---- Blocks ---- */
-
-/* Where rows are far apart, a block takes this much of each. Longer runs are fetched faster, and
- * make the buffers larger. */
-enum { RUN_BYTES = 512 };
-
-/* More lines spread the cost of the calls, and fewer leave the first-level cache to the data. */
-static int64_t block_lines(const model *m, const wf_arrangement *arrangement) {
-    const wf_phase *phase = m->phase;
-    int64_t point_bytes = m->cell_bytes / m->lanes, line_bytes = phase->length * point_bytes;
-    int64_t lines = wf_max(m->limits->processor_bytes / 8 / line_bytes, 1);
-    if (arrangement->width)
-        return lines;
-    bool strided = wf_view_stride(&phase->source, phase->axis) > 1 ||
-                   wf_view_stride(&phase->destination, phase->axis) > 1;
-    if (strided && m->cut->count == 1) {
-        int64_t room = m->limits->cache_bytes / 4 / line_bytes;
-        lines = wf_max(lines,
-                       wf_min(RUN_BYTES / point_bytes, wf_max(room, RUN_BYTES / 4 / point_bytes)));
-    }
-    return wf_max(lines / m->lanes, 1) * m->lanes;
-}
-
 wf_arrangement wf_arrange(const wf_phases *cut, const wf_phase *phase, const wf_limits *limits) {
     model m = model_of(cut, phase, limits);
-    wf_radices radices = wf_choose_radices(phase->dft_count ? phase->length : 1, false, limits);
-    wf_arrangement chosen = {0};
-    double across = best_across(&m, radices, &chosen.line_axis);
-    int64_t width = 0;
-    if (can_go_inside(&m) && best_inside(&m, &width) < across)
-        chosen = (wf_arrangement){.line_axis = nearest_line_axis(&m), .width = width};
-    chosen.block_lines = wf_min(block_lines(&m, &chosen), phase->extents[chosen.line_axis]);
+    wf_arrangement chosen = {.down =
+                                 radices_for(&m, phase->dft_count ? phase->length : 1, true, true)};
+    double across = best_across(&m, chosen.down, &chosen.line_axis);
+    if (can_go_inside(&m))
+        try_inside(&m, across, &chosen);
+    chosen.block_lines =
+        wf_min(block_lines(&m, chosen.width > 0), phase->extents[chosen.line_axis]);
     return chosen;
 }
 
@@ -289,6 +329,8 @@ double wf_cpu_pass_cost(const wf_pass *pass, const wf_limits *limits) {
         return INFINITY;
     double traffic = (double)wf_pass_traffic(pass);
     double cost = traffic * (SECOND_LEVEL_COST + byte_cost(limits, traffic)) + CALL_COST;
+    if (cut.count == 1 && is_strided(cut.phases))
+        cost += traffic * STRIDE_COST;
     double tile_bytes = (double)(cut.tile_bytes[0] + cut.tile_bytes[1]);
     double between_phases = 2 * tile_bytes * byte_cost(limits, tile_bytes) + CALL_COST;
     double tiles = (double)wf_tile_count(pass);

@@ -3,7 +3,7 @@
 #define WF_CPU_ARRANGE_H
 
 #include "cpu/phase.h"
-#include "plan/limits.h"
+#include "cpu/radices.h"
 
 typedef struct wf_arrangement {
     int line_axis;       /* numbers a block's lines; beyond the pass's axes if there is just one */
@@ -11,6 +11,7 @@ typedef struct wf_arrangement {
     /* 0: the lanes run across lines. Otherwise they run inside a line, which is read as rows of
      * this many points. A DFT leaves rows of length/width points. */
     int64_t width;
+    wf_radices down, along; /* of the DFTs over those rows and, inside a line, over their points */
 } wf_arrangement;
 
 wf_arrangement wf_arrange(const wf_phases *cut, const wf_phase *phase, const wf_limits *limits);

@@ -4,7 +4,6 @@
 #define WF_CPU_BUILDER_H
 
 #include "cpu/chain.h"
-#include "cpu/radices.h"
 
 /* Where the block is. In a view, the sheet says only which element is in which row and lane. */
 typedef struct wf_holding {
@@ -16,6 +15,7 @@ typedef struct wf_holding {
 typedef struct wf_builder {
     wf_workshop *shop;
     const wf_view *views[2]; /* the source and the destination, in the arena */
+    const wf_arrangement *arrangement;
     int64_t lines;
     bool may_be_in_place;
     wf_holding now;

@@ -232,6 +232,7 @@ wf_chain wf_build_chain(wf_workshop *shop, const wf_phase *phase, int axis_count
         .shop = shop,
         .views = {wf_arena_copy(shop->arena, &phase->source, sizeof(wf_view)),
                   wf_arena_copy(shop->arena, &phase->destination, sizeof(wf_view))},
+        .arrangement = arrangement,
         .lines = lines,
         .may_be_in_place =
             phase->source_memory == phase->destination_memory ||

@@ -193,6 +193,12 @@ static void append_stage(wf_builder *build, const stage_plan *plan, wf_holding t
 
 /* ---- DFTs over the rows ---- */
 
+/* A turn exchanges the two DFTs' roles, so the length tells which is meant. */
+static wf_radices radices_of(const wf_builder *build, int64_t length) {
+    return length == build->arrangement->width ? build->arrangement->along
+                                               : build->arrangement->down;
+}
+
 static stage_plan first_stage(wf_builder *build, const wf_radices *radices, int sign) {
     bool real = build->now.sheet.real;
     if (!is_direct(build, WF_SOURCE, &build->now.sheet))
@@ -239,7 +245,7 @@ static bool append_whole_dft(wf_builder *build, int radix, int sign) {
 }
 
 void wf_append_dft(wf_builder *build, int sign, bool last) {
-    wf_radices radices = wf_choose_radices(build->now.sheet.rows, false, build->shop->limits);
+    wf_radices radices = radices_of(build, build->now.sheet.rows);
     if (last && radices.count == 1 && append_whole_dft(build, radices.radices[0], sign))
         return;
     stage_plan plan = first_stage(build, &radices, sign);
@@ -265,7 +271,7 @@ static wf_holding half_spectra(wf_builder *build, int64_t length, int64_t points
 }
 
 void wf_append_dft_from_real(wf_builder *build) {
-    wf_radices radices = wf_choose_radices(build->now.sheet.rows, true, build->shop->limits);
+    wf_radices radices = radices_of(build, build->now.sheet.rows);
     stage_plan plan = first_stage(build, &radices, -1);
     for (int i = 0; i < radices.count; i++) {
         plan.radix = radices.radices[i];
@@ -276,7 +282,7 @@ void wf_append_dft_from_real(wf_builder *build) {
 }
 
 void wf_append_dft_to_real(wf_builder *build, int64_t length, bool last) {
-    wf_radices radices = wf_choose_radices(length, true, build->shop->limits);
+    wf_radices radices = radices_of(build, length);
     stage_plan plan = {.sign = +1,
                        .length = length,
                        .done = length,
@@ -410,7 +416,7 @@ static void append_turning_stage(wf_builder *build, wf_codelet_form form, int64_
 }
 
 static bool is_one_stage(const wf_builder *build, int64_t length) {
-    return wf_choose_radices(length, false, build->shop->limits).count == 1;
+    return radices_of(build, length).count == 1;
 }
 
 bool wf_append_turned_dft(wf_builder *build, int64_t length, int sign, bool folds) {
