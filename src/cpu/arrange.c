@@ -252,8 +252,8 @@ static double inside_cost(const model *m, int64_t width, wf_radices down, wf_rad
            CALL_COST / lines;
 }
 
-/* Replaces `best` if some width beats the cost `least`. */
-static void try_inside(const model *m, double least, wf_arrangement *best) {
+/* Replaces `best` if some width beats the cost `least`, and returns the lower cost. */
+static double try_inside(const model *m, double least, wf_arrangement *best) {
     int64_t length = m->phase->length;
     for (int64_t small = 2; small * small <= length; small++) {
         for (int side = 0; side < 2 && length % small == 0; side++) {
@@ -270,6 +270,7 @@ static void try_inside(const model *m, double least, wf_arrangement *best) {
             }
         }
     }
+    return least;
 }
 
 /* Prices only the width of one stage that wastes the fewest lanes. */
@@ -291,16 +292,45 @@ static double estimate_inside(const model *m) {
                        wf_estimate_radices(width, m->limits));
 }
 
-wf_arrangement wf_arrange(const wf_phases *cut, const wf_phase *phase, const wf_limits *limits) {
-    model m = model_of(cut, phase, limits);
-    wf_arrangement chosen = {.down =
-                                 radices_for(&m, phase->dft_count ? phase->length : 1, true, true)};
-    double across = best_across(&m, chosen.down, &chosen.line_axis);
-    if (can_go_inside(&m))
-        try_inside(&m, across, &chosen);
-    chosen.block_lines =
-        wf_min(block_lines(&m, chosen.width > 0), phase->extents[chosen.line_axis]);
-    return chosen;
+/* ---- Phases ---- */
+
+static double arrange_lanes(const model *m, wf_arrangement *chosen) {
+    const wf_phase *phase = m->phase;
+    *chosen =
+        (wf_arrangement){.down = radices_for(m, phase->dft_count ? phase->length : 1, true, true)};
+    double cost = best_across(m, chosen->down, &chosen->line_axis);
+    if (can_go_inside(m))
+        cost = try_inside(m, cost, chosen);
+    chosen->block_lines =
+        wf_min(block_lines(m, chosen->width > 0), phase->extents[chosen->line_axis]);
+    return cost;
+}
+
+/* A cell's time relative to AVX2's. Processors issue fewer 64-byte operations in a cycle, and SSE2
+ * has no fused multiply-add. */
+static double cell_time(int vector_bytes) {
+    if (vector_bytes == 32)
+        return 1;
+    return vector_bytes > 32 ? 1.4 : 1.2;
+}
+
+wf_arrangement wf_arrange(const wf_phases *cut, const wf_phase *phase, const wf_limits *limits,
+                          const wf_kernel_sets *sets) {
+    wf_arrangement best = {0};
+    double least = INFINITY;
+    for (const wf_kernels *const *kernels = sets->widest_first; *kernels; kernels++) {
+        wf_limits narrowed = *limits;
+        narrowed.lanes = (*kernels)->vector_bytes;
+        model m = model_of(cut, phase, &narrowed);
+        wf_arrangement trial;
+        double cost = arrange_lanes(&m, &trial) * cell_time(narrowed.lanes);
+        if (cost < least) {
+            least = cost;
+            best = trial;
+            best.kernels = *kernels;
+        }
+    }
+    return best;
 }
 
 /* ---- Passes ---- */

@@ -2,10 +2,12 @@
 #ifndef WF_CPU_ARRANGE_H
 #define WF_CPU_ARRANGE_H
 
+#include "cpu/isa.h"
 #include "cpu/phase.h"
 #include "cpu/radices.h"
 
 typedef struct wf_arrangement {
+    const wf_kernels *kernels;
     int line_axis;       /* numbers a block's lines; beyond the pass's axes if there is just one */
     int64_t block_lines; /* how many of them */
     /* 0: the lanes run across lines. Otherwise they run inside a line, which is read as rows of
@@ -14,7 +16,8 @@ typedef struct wf_arrangement {
     wf_radices down, along; /* of the DFTs over those rows and, inside a line, over their points */
 } wf_arrangement;
 
-wf_arrangement wf_arrange(const wf_phases *cut, const wf_phase *phase, const wf_limits *limits);
+wf_arrangement wf_arrange(const wf_phases *cut, const wf_phase *phase, const wf_limits *limits,
+                          const wf_kernel_sets *sets);
 
 /* One core's likely share of the last cache, which no system call tells. */
 static inline int64_t wf_third_level_bytes(const wf_limits *limits) {

@@ -16,6 +16,7 @@ typedef struct wf_builder {
     wf_workshop *shop;
     const wf_view *views[2]; /* the source and the destination, in the arena */
     const wf_arrangement *arrangement;
+    const wf_kernels *kernels; /* the arrangement's */
     int64_t lines;
     bool may_be_in_place;
     wf_holding now;

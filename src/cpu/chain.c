@@ -11,7 +11,7 @@ static bool is_inside(const wf_builder *build) {
 
 wf_holding wf_reshape(wf_builder *build, int64_t rows, int64_t width, int64_t row_points,
                       bool real) {
-    const wf_kernels *kernels = build->shop->kernels;
+    const wf_kernels *kernels = build->kernels;
     int64_t per_line = wf_ceil_div(width, kernels->lanes);
     wf_holding shaped = {.place = build->now.place, .sheet = build->now.sheet, .width = width};
     wf_sheet *sheet = &shaped.sheet;
@@ -56,7 +56,7 @@ wf_place wf_free_buffer(const wf_builder *build) {
 }
 
 static void append_move(wf_builder *build, wf_place place) {
-    const wf_kernels *kernels = build->shop->kernels;
+    const wf_kernels *kernels = build->kernels;
     bool stores = place == WF_DESTINATION;
     wf_holding to = build->now;
     to.place = place;
@@ -80,7 +80,7 @@ static wf_sweep *append_in_place(wf_builder *build, const char *name, wf_kernel 
 static void append_scale(wf_builder *build, bool conjugates) {
     if (build->gain == 1 && !conjugates)
         return;
-    wf_sweep *sweep = append_in_place(build, "scale", build->shop->kernels->scale);
+    wf_sweep *sweep = append_in_place(build, "scale", build->kernels->scale);
     sweep->factors[0] = build->gain;
     sweep->factors[1] = conjugates ? -build->gain : build->gain;
     build->gain = 1;
@@ -115,14 +115,14 @@ static void append_pointwise(wf_builder *build, wf_step step, int64_t points) {
     const wf_workshop *shop = build->shop;
     wf_sweep *sweep;
     if (step.kind == WF_TWIDDLE) {
-        sweep = append_in_place(build, "twiddle", shop->kernels->twiddle);
+        sweep = append_in_place(build, "twiddle", build->kernels->twiddle);
         sweep->roots = make_root_table(build, step.length, step.sign);
     } else if (step.kind == WF_MULTIPLY) {
-        sweep = append_in_place(build, "multiply", shop->kernels->multiply);
+        sweep = append_in_place(build, "multiply", build->kernels->multiply);
         sweep->table = shop->tables[step.table];
         step.length = shop->list->tables[step.table].length;
     } else {
-        sweep = append_in_place(build, "mirror", shop->kernels->mirror);
+        sweep = append_in_place(build, "mirror", build->kernels->mirror);
     }
     sweep->step = wf_arena_copy(shop->arena, &step, sizeof step);
     sweep->sheet.rows = wf_min(sweep->sheet.rows, wf_ceil_div(points, sweep->sheet.row_points));
@@ -233,6 +233,7 @@ wf_chain wf_build_chain(wf_workshop *shop, const wf_phase *phase, int axis_count
         .views = {wf_arena_copy(shop->arena, &phase->source, sizeof(wf_view)),
                   wf_arena_copy(shop->arena, &phase->destination, sizeof(wf_view))},
         .arrangement = arrangement,
+        .kernels = arrangement->kernels,
         .lines = lines,
         .may_be_in_place =
             phase->source_memory == phase->destination_memory ||

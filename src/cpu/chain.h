@@ -10,7 +10,7 @@
 typedef struct wf_workshop {
     const wf_pass_list *list;
     const wf_limits *limits;
-    const wf_kernels *kernels;
+    wf_kernel_sets kernel_sets;
     const void **tables; /* the entries of the list's tables */
     wf_arena *arena;
     int64_t buffer_bytes[2]; /* the most that any chain needs */

@@ -59,6 +59,12 @@ static const isa ISAS[] = {
 #endif
 };
 
+enum { ISA_COUNT = sizeof ISAS / sizeof *ISAS };
+
+static bool is_present(const isa *set) {
+    return !set->is_present || set->is_present();
+}
+
 static const char *requested_isa(void) {
     const char *name = getenv("WEFFT_CPU_ISA");
     return name && *name ? name : NULL;
@@ -66,9 +72,8 @@ static const char *requested_isa(void) {
 
 static const isa *find_isa(void) {
     const char *requested = requested_isa();
-    for (const isa *set = ISAS; set < ISAS + sizeof ISAS / sizeof *ISAS; set++)
-        if ((!requested || strcasecmp(requested, set->name) == 0) &&
-            (!set->is_present || set->is_present()))
+    for (const isa *set = ISAS; set < ISAS + ISA_COUNT; set++)
+        if ((!requested || strcasecmp(requested, set->name) == 0) && is_present(set))
             return set;
     return NULL;
 }
@@ -78,7 +83,7 @@ const char *wf_cpu_isa_name(void) {
     return set ? set->name : "no usable instruction set";
 }
 
-wefft_status wf_cpu_kernels(wefft_precision precision, const wf_kernels **kernels) {
+wefft_status wf_cpu_kernels(wefft_precision precision, wf_kernel_sets *sets) {
     const isa *set = find_isa();
     if (!set && requested_isa())
         return WF_FAIL(WEFFT_ERROR_UNSUPPORTED,
@@ -89,7 +94,13 @@ wefft_status wf_cpu_kernels(wefft_precision precision, const wf_kernels **kernel
         return WF_FAIL(
             WEFFT_ERROR_UNSUPPORTED,
             "this machine has none of the instruction sets in the build's WEFFT_CPU_ISAS");
-    *kernels = precision == WEFFT_F64 ? set->f64 : set->f32;
+    *sets = (wf_kernel_sets){0};
+    for (int count = 0; set < ISAS + ISA_COUNT; set++) {
+        const wf_kernels *kernels = precision == WEFFT_F64 ? set->f64 : set->f32;
+        if (count == 0 ||
+            (is_present(set) && kernels->lanes < sets->widest_first[count - 1]->lanes))
+            sets->widest_first[count++] = kernels;
+    }
     return WEFFT_OK;
 }
 
@@ -114,8 +125,8 @@ enum { LARGE_TILE_BYTES = 2 << 20 };
 wefft_status wf_cpu_limits(wefft_precision precision, wf_limits *limits) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, ask_cache_sizes);
-    const wf_kernels *kernels;
-    WF_TRY(wf_cpu_kernels(precision, &kernels));
+    wf_kernel_sets sets;
+    WF_TRY(wf_cpu_kernels(precision, &sets));
     int64_t tile_bytes = wf_max(second_level_bytes, LARGE_TILE_BYTES);
     *limits = (wf_limits){
         .tile_bytes = tile_bytes,
@@ -124,7 +135,7 @@ wefft_status wf_cpu_limits(wefft_precision precision, wf_limits *limits) {
         .max_real_length = tile_bytes / wf_element_bytes(WF_INTERLEAVED, wf_arithmetic(precision)),
         .fp64 = true,
         .threads = 1,
-        .lanes = kernels->vector_bytes,
+        .lanes = sets.widest_first[0]->vector_bytes,
         .processors = 1,
         .processor_bytes = first_level_bytes,
         .cache_bytes = second_level_bytes,

@@ -4,7 +4,13 @@
 
 #include "cpu/sweep.h"
 
+/* The kernels of the set in use, then those of each narrower one that is available, which waste
+ * fewer lanes on short lines. NULL follows the last. */
+typedef struct wf_kernel_sets {
+    const wf_kernels *widest_first[4];
+} wf_kernel_sets;
+
 /* Fails only on a bad WEFFT_CPU_ISA, or if the machine has none of the sets that were built. */
-wefft_status wf_cpu_kernels(wefft_precision precision, const wf_kernels **kernels);
+wefft_status wf_cpu_kernels(wefft_precision precision, wf_kernel_sets *sets);
 
 #endif

@@ -55,13 +55,13 @@ static int64_t append_loops(wf_nest *nest, const wf_pass *pass, const wf_phase *
 static int64_t build_nest(wf_workshop *shop, const wf_phases *cut, const wf_phase *phase,
                           wf_nest *nest) {
     const wf_pass *pass = cut->pass;
-    *nest = (wf_nest){.arrangement = wf_arrange(cut, phase, shop->limits),
+    *nest = (wf_nest){.arrangement = wf_arrange(cut, phase, shop->limits, &shop->kernel_sets),
                       .memories = {phase->source_memory, phase->destination_memory},
                       .axis_count = pass->axis_count};
     const wf_arrangement *arranged = &nest->arrangement;
     int64_t lines = phase->extents[arranged->line_axis], step = arranged->block_lines;
     /* Lines too few to fill a vector join the last block, where they overlap their neighbours. */
-    int64_t least = arranged->width ? 1 : shop->kernels->lanes;
+    int64_t least = arranged->width ? 1 : arranged->kernels->lanes;
     int64_t blocks = wf_max((lines - least) / step, 0) + 1;
     int64_t last_lines = lines - (blocks - 1) * step;
     nest->chain = nest->last_chain =
@@ -135,7 +135,7 @@ static wefft_status reserve_memory(wf_cpu_program *program, const int64_t buffer
 static wefft_status build_program(wf_cpu_program *program, const wf_pass_list *list,
                                   const wf_limits *limits, int threads) {
     wf_workshop shop = {.list = list, .limits = limits, .arena = &program->arena};
-    WF_TRY(wf_cpu_kernels(list->precision, &shop.kernels));
+    WF_TRY(wf_cpu_kernels(list->precision, &shop.kernel_sets));
     WF_TRY(fill_tables(&shop));
     program->passes = wf_arena_take(shop.arena, list->pass_count, sizeof(wf_cpu_pass));
     if (!program->passes)
@@ -174,6 +174,7 @@ void wf_cpu_program_destroy(wf_cpu_program *program) {
 
 static void describe_nest(const wf_nest *nest, wf_writer *out) {
     const wf_arrangement *arranged = &nest->arrangement;
+    wf_write(out, "%d ", arranged->kernels->lanes);
     if (arranged->width)
         wf_write(out, "lanes inside lines, %" PRId64 " wide", arranged->width);
     else

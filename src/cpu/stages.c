@@ -17,7 +17,7 @@ static ptrdiff_t view_bytes(const wf_view *view, int axis, int64_t steps) {
 static ptrdiff_t row_bytes(const wf_builder *build, const wf_holding *at) {
     if (at->place < WF_BUFFER_A)
         return view_bytes(build->views[at->place], at->sheet.point_axis, at->sheet.row_points);
-    return (ptrdiff_t)build->shop->kernels->vector_bytes * (at->sheet.real ? 1 : 2);
+    return (ptrdiff_t)build->kernels->vector_bytes * (at->sheet.real ? 1 : 2);
 }
 
 static ptrdiff_t cell_offset(const wf_builder *build, const wf_holding *at, int64_t column,
@@ -31,7 +31,7 @@ static ptrdiff_t cell_offset(const wf_builder *build, const wf_holding *at, int6
 }
 
 static bool is_direct(const wf_builder *build, wf_place side, const wf_sheet *sheet) {
-    return sheet->lane_count == build->shop->kernels->lanes &&
+    return sheet->lane_count == build->kernels->lanes &&
            wf_is_direct(build->views[side], sheet->lane_axis, sheet->real);
 }
 
@@ -142,7 +142,7 @@ static wf_stage *append_codelet(wf_builder *build, wf_codelet_form form, int rad
         [WF_LAST_REAL] = "real radix",
         [WF_LAST_REAL_TO_MEMORY] = "store+real radix"};
     wf_sweep *sweep =
-        wf_append_sweep(build, names[form], build->shop->kernels->codelets[form][radix], to);
+        wf_append_sweep(build, names[form], build->kernels->codelets[form][radix], to);
     sweep->radix = radix;
     sweep->stage.gain = 1;
     if (to.place == WF_DESTINATION || form == WF_UNFOLD_TURN_FROM_MEMORY) {
@@ -225,7 +225,7 @@ static bool append_whole_dft(wf_builder *build, int radix, int sign) {
     bool rows = wf_is_direct(build->views[WF_SOURCE], sheet->point_axis, false) &&
                 wf_is_direct(build->views[WF_DESTINATION], sheet->point_axis, false);
     /* In place, a column that overlaps its neighbour would read that one's results. */
-    int64_t lanes = build->shop->kernels->lanes;
+    int64_t lanes = build->kernels->lanes;
     bool safe = from.width % lanes == 0 || (!build->may_be_in_place && from.width > lanes);
     if (from.place != WF_SOURCE || !safe || !(columns || rows))
         return false;
@@ -315,7 +315,7 @@ static wf_holding turned(wf_builder *build, int64_t length) {
 }
 
 static void store_lane(const wf_builder *build, char *cell, int lane, wf_root value) {
-    const wf_kernels *kernels = build->shop->kernels;
+    const wf_kernels *kernels = build->kernels;
     int slot = kernels->slots[lane];
     if (build->shop->list->precision == WEFFT_F64) {
         ((double *)cell)[slot] = (double)value.re;
@@ -329,13 +329,13 @@ static void store_lane(const wf_builder *build, char *cell, int lane, wf_root va
 /* Writes the cell of twiddles for a row and the lanes from `first_lane` on. */
 static void write_turn_twiddles(const wf_builder *build, const wf_root_source *roots, int64_t row,
                                 int64_t first_lane, int sign, double gain, char *cell) {
-    for (int lane = 0; lane < build->shop->kernels->lanes; lane++)
+    for (int lane = 0; lane < build->kernels->lanes; lane++)
         store_lane(build, cell, lane,
                    scaled_root(roots, row * (first_lane + lane) % roots->order, sign, gain));
 }
 
 void wf_append_turn(wf_builder *build, int64_t length, int sign) {
-    const wf_kernels *kernels = build->shop->kernels;
+    const wf_kernels *kernels = build->kernels;
     const wf_holding from = build->now, to = turned(build, length);
     wf_stage *stage = &wf_append_sweep(build, "turn", kernels->turn, to)->stage;
     int64_t across = from.sheet.column_count / build->lines,
@@ -367,7 +367,7 @@ void wf_append_turn(wf_builder *build, int64_t length, int sign) {
 /* Writes the cell that tells a DFT to reals which imaginary parts to read. */
 static void write_mask(const wf_builder *build, int64_t length, int radix, int64_t first_lane,
                        char *cell) {
-    for (int lane = 0; lane < build->shop->kernels->lanes; lane++) {
+    for (int lane = 0; lane < build->kernels->lanes; lane++) {
         int64_t k = first_lane + lane, middle = k + length / radix * (radix / 2);
         store_lane(build, cell, lane, (wf_root){k != 0, 2 * middle != length});
     }
@@ -379,7 +379,7 @@ static void append_turning_stage(wf_builder *build, wf_codelet_form form, int64_
     const wf_holding from = build->now;
     bool loads = from.place == WF_SOURCE;
     const wf_holding *memory = loads ? &from : &to, *buffer = loads ? &to : &from;
-    int radix = (int)buffer->width, lanes = build->shop->kernels->lanes;
+    int radix = (int)buffer->width, lanes = build->kernels->lanes;
     wf_stage *stage = append_codelet(build, form, radix, to);
     stage->from_stride = loads ? row_bytes(build, memory) : buffer->sheet.column_bytes;
     stage->to_stride = loads ? buffer->sheet.column_bytes : row_bytes(build, memory);
