@@ -12,7 +12,7 @@ typedef struct record {
     char problem[96];
     wf_limits limits;
     wf_shape shape;
-    int resident;
+    int passes_left; /* that follow in the same launch, each in a record of its own */
     double seconds;
     wf_pass pass; /* last, so that its unused steps can be left out */
 } record;

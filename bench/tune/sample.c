@@ -7,6 +7,7 @@
 #include "api/device.h"
 #include "api/validate.h"
 #include "backend.h"
+#include "gpu/chain.h"
 #include "gpu/generate.h"
 #include "parallel.h"
 #include "plan/planner.h"
@@ -24,17 +25,18 @@ static const int64_t BUFFER_BYTES = INT64_C(5) << 30;
 
 typedef struct subject {
     const char *word;
-    wf_pass_list list; /* of one pass, from the input to the output */
+    wf_pass_list list; /* of the passes in one launch */
     wf_limits limits;
 } subject;
 
 typedef struct trial {
     const subject *of;
-    wf_candidate candidate;
+    wf_candidate shapes[WF_MAX_CHAIN];
     wf_gpu_program *program;
 } trial;
 
 static bench_site site;
+static wefft_buffer counters;
 static subject subjects[MOST_PASSES];
 static int subject_count;
 static uint64_t random_state = 1;
@@ -66,36 +68,75 @@ static void add_subjects(const char *word, wf_pass_cost *cost) {
                 !wf_device_limits(site.device, wf_arithmetic(problem.precision), &limits) &&
                 !wf_plan_passes(&request.problem, &limits, cost, &list),
             wefft_last_error());
-    for (int i = 0; i < list.pass_count && subject_count < MOST_PASSES; i++) {
-        wf_pass *pass = &list.passes[i];
-        pass->source.slot = WF_INPUT;
-        pass->destination.slot = WF_OUTPUT;
-        pass->source.cached = pass->destination.cached = false;
+    for (int i = 0, length; i < list.pass_count && subject_count < MOST_PASSES; i += length) {
+        length = wf_chain_length(&list, i);
+        wf_pass *first = &list.passes[i], *last = first + length - 1;
+        /* A pass in place runs on whatever the output holds, so it is not compared. */
+        first->source.slot = length == 1 && first->in_place ? WF_OUTPUT : WF_INPUT;
+        if (length == 1)
+            last->destination.slot = WF_OUTPUT;
+        first->source.cached = last->destination.cached = false;
         bool is_new = true;
         for (int j = 0; j < subject_count; j++)
-            is_new &= !same_pass(subjects[j].list.passes, pass);
+            is_new &= !same_pass(subjects[j].list.passes, first);
         if (!is_new)
             continue;
         subject *added = &subjects[subject_count++];
         *added = (subject){word, list, limits};
-        added->list.passes = pass;
-        added->list.pass_count = 1;
+        added->list.passes = first;
+        added->list.pass_count = length;
     }
 }
 
-static int add_trials(const subject *of, int shapes, trial *trials) {
-    static wf_candidate candidates[MOST_CANDIDATES];
-    wf_profile profile;
-    wf_profile_pass(of->list.passes, &profile);
-    int count = wf_choose_shapes(&profile, &of->limits, candidates, MOST_CANDIDATES);
-    while (count > shapes &&
-           candidates[count - 1].estimate.seconds > 1.6 * candidates[0].estimate.seconds)
-        count--;
-    int added = 0;
-    for (; added < shapes && added < count; added++) {
-        int pick = added ? added + (int)(pow(random_fraction(), 3) * (count - added)) : 0;
-        trials[added] = (trial){.of = of, .candidate = candidates[pick]};
-        candidates[pick] = candidates[added];
+/* Gives a chain's passes the threads of one of them, and the fewest resident blocks of any. */
+static bool reconcile(const subject *of, const wf_profile *profiles, wf_candidate *shapes) {
+    int count = of->list.pass_count, resident = 0;
+    int threads = shapes[(int)(random_fraction() * count)].shape.threads;
+    for (int i = 0; count > 1 && i < 2 * count; i++) {
+        wf_candidate *next = &shapes[i % count];
+        wf_rounds rounds;
+        next->shape.threads = threads;
+        next->shape.most_resident = resident;
+        wf_list_rounds(&profiles[i % count], &next->shape, &rounds);
+        next->estimate =
+            wf_estimate_shape(&profiles[i % count], &next->shape, &rounds, &of->limits);
+        resident = next->estimate.resident;
+        if (resident == 0)
+            return false;
+    }
+    return true;
+}
+
+static int add_trials(const subject *of, int wanted, trial *trials) {
+    /* The second list has no clusters, whose many shapes would crowd out the others. */
+    static wf_candidate lists[WF_MAX_CHAIN][2][MOST_CANDIDATES];
+    int sizes[WF_MAX_CHAIN][2], count = of->list.pass_count;
+    wf_profile profiles[WF_MAX_CHAIN];
+    wf_limits unclustered = of->limits;
+    unclustered.cluster = 1;
+    trials[0] = (trial){.of = of};
+    for (int i = 0; i < count; i++) {
+        wf_profile_pass(&of->list.passes[i], &profiles[i]);
+        sizes[i][0] = wf_choose_shapes(&profiles[i], &of->limits, lists[i][0], MOST_CANDIDATES);
+        sizes[i][1] = wf_choose_shapes(&profiles[i], &unclustered, lists[i][1], MOST_CANDIDATES);
+    }
+    if (count > 1 ? !wf_choose_chain_shapes(profiles, count, &of->limits, trials[0].shapes)
+                  : !wf_choose_shapes(profiles, &of->limits, trials[0].shapes, 1))
+        return 0;
+    double cutoff = 1.5 * wf_chain_seconds(trials[0].shapes, count);
+    int added = 1;
+    for (int attempt = 0; attempt < 100 * wanted && added < wanted; attempt++) {
+        trial *next = &trials[added];
+        *next = (trial){.of = of};
+        for (int i = 0; i < count; i++) {
+            int which = attempt % 2 && sizes[i][1] > 0;
+            next->shapes[i] = lists[i][which][(int)(pow(random_fraction(), 4) * sizes[i][which])];
+        }
+        bool is_new = true;
+        for (int i = 0; i < added; i++)
+            is_new &= trials[i].shapes[0].estimate.seconds != next->shapes[0].estimate.seconds;
+        added += is_new && reconcile(of, profiles, next->shapes) &&
+                 wf_chain_seconds(next->shapes, count) < cutoff;
     }
     return added;
 }
@@ -107,8 +148,8 @@ static void build_trial(void *trials, int64_t number) {
     wf_launch_list launches = {.count = 1, .launches = calloc(1, sizeof(wf_launch))};
     require(launches.launches, "out of memory");
     wf_fit fit;
-    if (!wf_generate_launch(list, 0, 1, &next->candidate, &next->of->limits, gpu->driver->dialect,
-                            launches.launches) &&
+    if (!wf_generate_launch(list, 0, list->pass_count, next->shapes, &next->of->limits,
+                            gpu->driver->dialect, launches.launches) &&
         wf_gpu_program_create(gpu, &launches, list->precision, 1, &next->program, &fit))
         (void)fprintf(stderr, "%s: %s\n", next->of->word, wefft_last_error());
     wf_launch_list_free(&launches);
@@ -116,11 +157,15 @@ static void build_trial(void *trials, int64_t number) {
 
 static double time_trial(const trial *next) {
     const bench_backend *backend = site.backend;
-    wf_run run = {.data = {site.in, site.out}, .queue = site.queue};
-    int repeats = (int)ceil(2e-4 / next->candidate.estimate.seconds);
+    wf_run run = {.data = {site.in, site.out, site.workspace, counters}, .queue = site.queue};
+    int repeats = (int)ceil(2e-4 / next->shapes[0].estimate.seconds);
     message error;
     void *graph = NULL;
-    bool ok = backend->recorder->begin(&site, &error);
+    bool ok = true;
+    if (next->of->list.passes->source.slot == WF_OUTPUT)
+        ok =
+            backend->copy(&site, site.out, site.in, wf_pass_traffic(next->of->list.passes), &error);
+    ok = ok && backend->recorder->begin(&site, &error);
     for (int i = 0; ok && i < repeats; i++)
         require(!wf_gpu_program_run(next->program, &run), wefft_last_error());
     ok = ok && backend->recorder->end(&site, &graph, &error);
@@ -141,7 +186,8 @@ static double time_trial(const trial *next) {
 /* Every shape of a pass must give the first one's results. Half storage is not compared. */
 static bool agrees_with_first(const trial *next, bool is_first) {
     static double first[COMPARED_SCALARS], now[COMPARED_SCALARS];
-    wefft_precision storage = next->of->list.passes->destination.storage;
+    const wf_view *view = &next->of->list.passes[next->of->list.pass_count - 1].destination;
+    wefft_precision storage = view->storage;
     require(!wefft_download(site.device, is_first ? first : now, site.out, sizeof now),
             wefft_last_error());
     double error = 0, size = 0;
@@ -151,7 +197,7 @@ static bool agrees_with_first(const trial *next, bool is_first) {
         error += (a - b) * (a - b);
         size += a * a;
     }
-    return !(error > 1e-10 * size);
+    return next->of->list.passes->source.slot == WF_OUTPUT || !(error > 1e-10 * size);
 }
 
 /* These bits are modest numbers in each of the precisions. */
@@ -175,7 +221,9 @@ static void open_site(void) {
     site.backend = &bench_cuda_backend;
     require(!wefft_device_open("cuda", &site.device) &&
                 !wefft_alloc(site.device, BUFFER_BYTES, &site.in) &&
-                !wefft_alloc(site.device, BUFFER_BYTES, &site.out),
+                !wefft_alloc(site.device, BUFFER_BYTES, &site.out) &&
+                !wefft_alloc(site.device, BUFFER_BYTES, &site.workspace) &&
+                !wefft_alloc(site.device, 1 << 20, &counters),
             wefft_last_error());
     require(site.backend->open(&site, &error), error.text);
     fill_input();
@@ -186,17 +234,20 @@ static void run_trials(const trial *trials, int count, FILE *file) {
     for (const trial *next = trials; next < trials + count; next++) {
         if (!next->program)
             continue;
-        static record sample;
-        sample = (record){.pass = *next->of->list.passes,
-                          .limits = next->of->limits,
-                          .shape = next->candidate.shape,
-                          .resident = next->candidate.estimate.resident,
-                          .seconds = time_trial(next)};
-        (void)snprintf(sample.problem, sizeof sample.problem, "%s", next->of->word);
-        if (agrees_with_first(next, next->of != previous))
-            require(write_record(file, &sample), "cannot write the samples");
-        else
+        double seconds = time_trial(next);
+        bool agrees = agrees_with_first(next, next->of != previous);
+        if (!agrees)
             (void)fprintf(stderr, "%s: two shapes DISAGREE\n", next->of->word);
+        for (int i = 0; agrees && i < next->of->list.pass_count; i++) {
+            static record sample;
+            sample = (record){.pass = next->of->list.passes[i],
+                              .limits = next->of->limits,
+                              .shape = next->shapes[i].shape,
+                              .passes_left = next->of->list.pass_count - 1 - i,
+                              .seconds = seconds};
+            (void)snprintf(sample.problem, sizeof sample.problem, "%s", next->of->word);
+            require(write_record(file, &sample), "cannot write the samples");
+        }
         previous = next->of;
     }
 }

@@ -82,7 +82,7 @@ static const wf_index *table_index(const wf_pass *pass, const wf_phase *phase, b
 static int list_orders(const wf_schedule *kernel, int number, wf_digit_list orders[MAX_ORDERS]) {
     const wf_phase *phase = &kernel->phases[number];
     orders[0] = orders[1] = orders[2] = phase->spread;
-    if (number == 0 || number == kernel->phase_count - 1)
+    if (number == 0 || number == kernel->phase_count - 1 || phase->remote)
         return 1;
     wf_sort_by_view(kernel, &kernel->pass.destination, &orders[2]);
 
@@ -173,13 +173,17 @@ static void measure_digits(const wf_schedule *kernel, layout *tile) {
 
 void wf_lay_out_tile(wf_schedule *kernel, int capacity) {
     kernel->local_points = 0;
+    kernel->conflicts = 1;
     if (kernel->phase_count == 1)
         return;
     layout tile = {.kernel = kernel,
                    .group =
                        BANK_ROW_BYTES / wf_element_bytes(WF_INTERLEAVED, kernel->pass.precision)};
     measure_digits(kernel, &tile);
-    wf_sort_by_view(kernel, &kernel->pass.source, &tile.nesting);
+    /* Another block's memory is reached fastest in runs, as global memory is. */
+    bool ends_remote = kernel->phases[kernel->phase_count - 1].remote && !kernel->phases[0].remote;
+    wf_sort_by_view(kernel, ends_remote ? &kernel->pass.destination : &kernel->pass.source,
+                    &tile.nesting);
     place_digits(&tile);
 
     int unpadded_points = tile.points;
@@ -192,4 +196,5 @@ void wf_lay_out_tile(wf_schedule *kernel, int capacity) {
     for (int digit = 0; digit < WF_MAX_DIGITS; digit++)
         kernel->local_strides[digit] = tile.strides[digit];
     kernel->local_points = tile.points;
+    kernel->conflicts = layout_cost(&tile, tile.points) - PADDING_PRICE;
 }

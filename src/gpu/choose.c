@@ -16,6 +16,9 @@ enum { FEWEST_BLOCK_POINTS = 256, MOST_BLOCK_POINTS = 8192, LONG_RUN_BYTES = 128
 enum { LEAST_CLUSTER_BYTES = 96 << 10, LEAST_CLUSTER_SHARE_BYTES = 24 << 10 };
 
 /* How widely to search: more finds slightly better shapes, and takes longer. */
+/* Merged butterflies may be real, with twice as many values as points. */
+enum { MOST_MERGED_POINTS = 32 };
+
 enum { USUAL_RADIX_SETS = 6, MOST_RADIX_SETS = 24, MOST_TURNS = 4 };
 enum { FEWEST_CHAIN_THREADS = 128, MOST_CHAIN_THREADS = 512, MOST_CHAIN_RESIDENT = 8 };
 
@@ -61,11 +64,10 @@ static void try_staging(search *state, int which) {
     try_staging(state, which + 1);
     if (state->rounds.count == 0 || shape->cluster > 1)
         return;
-    const wf_side *side = &state->profile->sides[which];
-    const wf_round *held = &state->rounds.rounds[which == WF_LOADING ? 0 : state->rounds.count - 1];
-    int64_t direct = wf_run_bytes(side, shape->lines, held);
-    if (direct < (state->thorough ? 128 : 64) &&
-        wf_run_bytes(side, shape->lines, NULL) >= 2 * direct) {
+    wf_runs runs = wf_measure_runs(state->profile, shape, &state->rounds, which);
+    bool is_short = runs.warp.bytes < (state->thorough ? 128 : 64) ||
+                    (state->thorough && runs.warp.alignment < 32);
+    if (is_short && runs.block.bytes >= 2 * runs.warp.bytes) {
         shape->staged[which] = true;
         try_staging(state, which + 1);
         shape->staged[which] = false;
@@ -100,10 +102,15 @@ static void try_threads(search *state) {
     }
 }
 
-static bool has_long_runs(const wf_profile *profile, int lines) {
+/* Whether more lines would not make the runs in memory usefully longer. */
+static bool has_long_runs(const search *state) {
+    wf_shape doubled = state->shape;
+    doubled.lines *= 2;
     for (int which = WF_LOADING; which <= WF_STORING; which++) {
-        int64_t run = wf_run_bytes(&profile->sides[which], lines, NULL);
-        if (run < LONG_RUN_BYTES && wf_run_bytes(&profile->sides[which], 2 * lines, NULL) > run)
+        double run =
+            wf_measure_runs(state->profile, &state->shape, &state->rounds, which).tile.bytes;
+        if (run < LONG_RUN_BYTES &&
+            wf_measure_runs(state->profile, &doubled, &state->rounds, which).tile.bytes > 1.2 * run)
             return false;
     }
     return true;
@@ -130,8 +137,8 @@ static void try_lines(search *state) {
         int64_t points = profile->tile_points * shape->lines / shape->cluster;
         if (points > room)
             return;
-        bool is_last = shape->lines >= profile->tile_count ||
-                       (points >= most && has_long_runs(profile, shape->lines));
+        bool is_last =
+            shape->lines >= profile->tile_count || (points >= most && has_long_runs(state));
         if (points >= fewest || (shape->cluster == 1 && (is_last || 2 * points > room)))
             try_threads(state);
         if (is_last)
@@ -209,7 +216,7 @@ static void rank_radices(search *state, ranking *sets) {
 
 static void rank_balanced(search *state, int largest, ranking *sets) {
     const wf_profile *profile = state->profile;
-    state->shape = (wf_shape){.merged_points = largest};
+    state->shape = (wf_shape){.merged_points = (int)wf_min(largest, MOST_MERGED_POINTS)};
     for (int i = 0; i < profile->axis_count; i++) {
         int64_t length = profile->axes[i].length;
         wf_radices *radices = &state->shape.radices[i];
@@ -243,9 +250,9 @@ static void rank_factorings(search *state, wf_radices *radices, int64_t rest, in
 }
 
 static void rank_balanced_sets(search *state, ranking *sets) {
-    rank_balanced(state, state->limits->max_radix, sets);
-    if (state->limits->max_radix > 16)
-        rank_balanced(state, 16, sets);
+    for (int largest = state->limits->max_radix; largest >= wf_min(16, state->limits->max_radix);
+         largest /= 2)
+        rank_balanced(state, largest, sets);
 }
 
 static void rank_radix_sets(search *state, ranking *sets) {
@@ -255,8 +262,11 @@ static void rank_radix_sets(search *state, ranking *sets) {
         if (profile->axes[i].real)
             continue;
         int64_t length = profile->axes[i].length;
-        int most = (int)wf_min(WF_MAX_RADICES,
-                               balanced_radices(length, state->limits->max_radix).count + 1);
+        int most = (int)wf_min(
+            WF_MAX_RADICES,
+            balanced_radices(length, (int)wf_min(state->limits->max_radix, MOST_MERGED_POINTS))
+                    .count +
+                1);
         state->shape = sets->candidates[0].shape;
         state->shape.radices[i] = (wf_radices){0};
         rank_factorings(state, &state->shape.radices[i], length, most, sets);
@@ -285,20 +295,17 @@ int wf_choose_shapes(const wf_profile *profile, const wf_limits *limits, wf_cand
     return results.count;
 }
 
-/* The passes' demands add up, and overlap as those of one pass do. */
 static double price_chain(search *states, const ranking *sets, int count, int threads, int resident,
                           wf_candidate *shapes) {
-    double cycles[WF_RESOURCE_COUNT] = {0};
+
     for (int i = 0; i < count; i++) {
         ranking best = {&shapes[i], 0, 1};
         states[i].fixed_threads = threads;
         rank_blocks(&states[i], &sets[i], resident, &best);
         if (best.count == 0)
             return INFINITY;
-        for (int resource = 0; resource < WF_RESOURCE_COUNT; resource++)
-            cycles[resource] += shapes[i].estimate.cycles[resource];
     }
-    return wf_overlapped_seconds(cycles);
+    return wf_chain_seconds(shapes, count);
 }
 
 bool wf_choose_chain_shapes(const wf_profile *profiles, int count, const wf_limits *limits,

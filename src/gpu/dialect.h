@@ -28,7 +28,7 @@ struct wf_dialect {
     /* Defines count_done(counter), which publishes the block's stores and adds 1;
      * await_count(counter, wanted); and LOAD_FRESH(place), for what other blocks have stored. */
     const char *chains;
-    /* A statement that lets the next kernel start, and waits for the previous one to end. */
+    /* A statement that waits for the previous kernel to end. */
     const char *early_launch;
 };
 

@@ -30,7 +30,7 @@ typedef struct wf_emitter {
 
 /* emit_index.c */
 
-/* The thread's part of an index: a variable's name, or "0", and the range of its values. */
+/* The thread's part of an index: a variable's name, or a zero, and the range of its values. */
 typedef struct wf_thread_index {
     char name[16];
     int64_t low, high;
@@ -66,7 +66,7 @@ static inline bool wf_may_be_misaligned(const wf_view *view) {
 
 void wf_emit_pointers(wf_emitter *emitter);
 /* Declares `loaded`, for a thread's elements in each of `turns` turns. */
-void wf_declare_loaded(wf_emitter *emitter, int turns);
+void wf_declare_loaded(wf_emitter *emitter, int turns, bool cleared);
 /* Fills loaded[turn], by pairs of scalars or one at a time. */
 void wf_emit_global_loads(wf_emitter *emitter, bool by_pairs);
 void wf_take_loaded(wf_emitter *emitter);

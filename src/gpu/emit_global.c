@@ -55,13 +55,16 @@ void wf_emit_pointers(wf_emitter *emitter) {
     declare_pointer(emitter->out, &emitter->kernel->pass.destination, "to", false);
 }
 
-/* In a chain, the cache is kept for the data that waits between passes. */
+/* The cache is kept for data that another pass will read. But a line that several accesses share
+ * must stay until the last of them. */
 static const char *access_macro(const wf_schedule *kernel, bool storing) {
+    bool once = kernel->whole_rows[storing ? WF_STORING : WF_LOADING];
     if (storing)
-        return kernel->follows && !kernel->leads ? "STORE_ONCE" : "STORE";
-    return kernel->follows                     ? "LOAD_FRESH"
-           : kernel->leads || getenv("X_ONCE") ? "LOAD_ONCE"
-                                               : "LOAD";
+        return once && kernel->follows && !kernel->leads ? "STORE_ONCE" : "STORE";
+    if (kernel->follows)
+        return "LOAD_FRESH";
+    return once && (kernel->leads || (getenv("X_ONCE") && !kernel->pass.in_place)) ? "LOAD_ONCE"
+                                                                                   : "LOAD";
 }
 
 static access declare_access(wf_emitter *emitter, bool storing) {
@@ -176,9 +179,17 @@ static void write_copy(wf_writer *out, const access *through, const place *at, c
     wf_line(out, ";");
 }
 
-void wf_declare_loaded(wf_emitter *emitter, int turns) {
-    wf_line(emitter->out, "%s2 loaded[%d][%d];", scalar_type(emitter->kernel->pass.source.storage),
-            turns, emitter->element_count);
+void wf_declare_loaded(wf_emitter *emitter, int turns, bool cleared) {
+    wf_writer *out = emitter->out;
+    int count = emitter->element_count;
+    wf_line(out, "%s2 loaded[%d][%d];", scalar_type(emitter->kernel->pass.source.storage), turns,
+            count);
+    if (!cleared)
+        return;
+    wf_line(out, "#pragma unroll");
+    wf_line(out, "for (int i = 0; i < %d; i++)", turns * count);
+    wf_line(out, "    loaded[i / %d][i %% %d].x = loaded[i / %d][i %% %d].y = 0;", count, count,
+            count, count);
 }
 
 void wf_emit_global_loads(wf_emitter *emitter, bool by_pairs) {

@@ -26,8 +26,10 @@ wf_thread_index wf_declare_index(wf_emitter *emitter, const wf_index *index, int
             part.high += wf_max(reach, 0);
         }
     }
-    if (part.low == part.high)
+    if (part.low == part.high) {
+        (void)snprintf(part.name, sizeof part.name, fits_int(magnitude) ? "0" : "(wide)0");
         return part;
+    }
 
     (void)snprintf(part.name, sizeof part.name, "i%d", emitter->variables++);
     const char *cast = fits_int(magnitude) ? "" : "(wide)";

@@ -3,7 +3,6 @@
 #include "gpu/emit.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 static const char COMMON_PRELUDE[] = "#define LOAD(place) (place)\n"
                                      "#define STORE(place, value) ((place) = (value))\n"
@@ -27,7 +26,7 @@ static void write_prelude(const wf_chain *chain, const wf_dialect *dialect, wf_w
     bool fp64 = first->precision == WEFFT_F64;
     wf_write(out, "%s%s", dialect->prelude, fp64 ? dialect->fp64 : "");
     wf_line(out, "#define DOUBLE_PRECISION %d", fp64);
-    wf_line(out, "#define ACQUIRE %d", getenv("X_ACQUIRE") != NULL);
+
     wf_line(out, "#define REAL(literal) literal%s", fp64 ? "" : "##f");
     wf_line(out, "typedef %s real;", fp64 ? "double" : "float");
     wf_line(out, "typedef %s real2;", fp64 ? "double2" : "float2");

@@ -4,7 +4,7 @@
 
 /* A thread takes several items at a time, up to this many bytes of points, so that their loads are
  * in flight together. More hides more latency, and takes more registers and longer to compile. */
-enum { BATCHED_BYTES = 128 };
+enum { BATCHED_BYTES = 128, MOST_TURNS = 12 };
 
 /* A block does `items` of a phase in rounds of `turns` per thread. */
 typedef struct item_loop {
@@ -21,7 +21,8 @@ static item_loop plan_items(const wf_emitter *emitter) {
     int64_t per_thread = wf_ceil_div(loop.items, kernel->threads);
     int64_t batched_bytes =
         emitter->phase == kernel->phases ? 3 * BATCHED_BYTES / 2 : BATCHED_BYTES;
-    loop.rounds = (int)wf_ceil_div(per_thread, wf_max(1, batched_bytes / item_bytes));
+    loop.rounds =
+        (int)wf_ceil_div(per_thread, wf_max(1, wf_min(MOST_TURNS, batched_bytes / item_bytes)));
     loop.turns = (int)wf_ceil_div(per_thread, loop.rounds);
     return loop;
 }
@@ -49,23 +50,27 @@ static void close_turns(wf_emitter *emitter) {
     wf_close(emitter->out);
 }
 
-static void write_load_turns(wf_emitter *emitter, const item_loop *loop, bool by_pairs) {
-    open_turns(emitter, loop);
+/* With one turn the loads stand inside it. With more, they have turns of their own before it. */
+static void write_loads_by(wf_emitter *emitter, const item_loop *loop, bool by_pairs) {
+    if (loop->turns > 1)
+        open_turns(emitter, loop);
     wf_emit_global_loads(emitter, by_pairs);
-    close_turns(emitter);
+    if (loop->turns > 1)
+        close_turns(emitter);
 }
 
 static void write_loads(wf_emitter *emitter, const item_loop *loop) {
     const wf_view *source = &emitter->kernel->pass.source;
-    wf_declare_loaded(emitter, loop->turns);
+    /* A register that a round might not write would count as in use all through the loop. */
+    wf_declare_loaded(emitter, loop->turns, loop->turns > 1 && loop->rounds > 1);
     if (!wf_may_be_misaligned(source)) {
-        write_load_turns(emitter, loop, source->format == WF_INTERLEAVED);
+        write_loads_by(emitter, loop, source->format == WF_INTERLEAVED);
         return;
     }
     wf_open(emitter->out, "if (from_is_aligned)");
-    write_load_turns(emitter, loop, true);
+    write_loads_by(emitter, loop, true);
     wf_else(emitter->out);
-    write_load_turns(emitter, loop, false);
+    write_loads_by(emitter, loop, false);
     wf_close(emitter->out);
 }
 
@@ -81,10 +86,11 @@ static void write_phase(wf_emitter *emitter, int number) {
     wf_line(emitter->out, "unsigned any_thread = THREAD;");
     wf_line(emitter->out, "FORGET(any_thread);");
     wf_line(emitter->out, "const unsigned thread = any_thread %% %d;", kernel->threads);
-    if (number == 0)
+    if (number == 0 && loop.turns > 1)
         write_loads(emitter, &loop);
-
     open_turns(emitter, &loop);
+    if (number == 0 && loop.turns == 1)
+        write_loads(emitter, &loop);
     if (number == 0)
         wf_take_loaded(emitter);
     else

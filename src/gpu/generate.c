@@ -10,14 +10,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The model does not see every rounding, so a shape may fail to fit; then the next is tried. */
-enum { SHAPES_TO_TRY = 8 };
+/* Each takes about a millisecond to schedule, which shows its bank conflicts and whether it fits.
+ */
+enum { SHAPES_TO_TRY = 12 };
 
 void wf_gpu_complete_limits(wefft_precision precision, wf_limits *limits) {
     /* A butterfly must fit in a thread's 255 registers. A prime p costs about p instructions a
      * point, which up to here is less than a convolution. */
     limits->max_prime = precision == WEFFT_F64 ? 47 : 61;
-    limits->max_radix = 32;
+    limits->max_radix = precision == WEFFT_F64 ? 36 : 64;
     limits->max_real_length = 64;
 }
 
@@ -123,6 +124,31 @@ wefft_status wf_generate_launch(const wf_pass_list *list, int first, int count,
     return status;
 }
 
+static int by_seconds(const void *a, const void *b) {
+    double left = ((const wf_candidate *)a)->estimate.seconds,
+           right = ((const wf_candidate *)b)->estimate.seconds;
+    return (left > right) - (left < right);
+}
+
+/* Estimates the shapes again, with their bank conflicts counted. False if memory ran out. */
+static bool rank_by_schedules(const wf_pass *pass, const wf_profile *profile,
+                              const wf_limits *limits, wf_candidate *shapes, int count) {
+    wf_schedule *kernel = malloc(sizeof *kernel);
+    if (!kernel)
+        return false;
+    for (wf_candidate *next = shapes; next < shapes + count; next++) {
+        wf_rounds rounds;
+        if (!wf_schedule_kernel(pass, next, limits, kernel) ||
+            !wf_list_rounds(profile, &next->shape, &rounds))
+            continue;
+        rounds.conflicts = kernel->conflicts;
+        next->estimate = wf_estimate_shape(profile, &next->shape, &rounds, limits);
+    }
+    free(kernel);
+    qsort(shapes, (size_t)count, sizeof *shapes, by_seconds);
+    return true;
+}
+
 static wefft_status generate_best(const wf_pass_list *list, int first, const wf_limits *limits,
                                   const wf_dialect *dialect, wf_launch *launch) {
     wf_profile profiles[WF_MAX_CHAIN];
@@ -138,6 +164,8 @@ static wefft_status generate_best(const wf_pass_list *list, int first, const wf_
 
     profiles[0].sides[WF_LOADING].cached = profiles[0].sides[WF_STORING].cached = false;
     int count = wf_choose_shapes(profiles, limits, shapes, SHAPES_TO_TRY);
+    if (!rank_by_schedules(&list->passes[first], profiles, limits, shapes, count))
+        return WF_OUT_OF_HOST_MEMORY();
     for (int i = 0; i < count && status == WEFFT_ERROR_UNSUPPORTED; i++)
         status = wf_generate_launch(list, first, 1, &shapes[i], limits, dialect, launch);
     if (status != WEFFT_ERROR_UNSUPPORTED)

@@ -8,30 +8,47 @@
 
 /* For loading and for storing. */
 typedef struct side_rates {
-    double row, run_start, misaligned, page; /* in memory: each row, and surcharges */
-    double warp_line, warp_sector;           /* in the far cache: as each warp touches them */
-    double block_line, block_sector;         /* the same, as the block does */
-    double partial_sector;
-    double near_line, row_latency;
+    double near_row; /* each row that a warp touches, in the first-level cache */
+    double far_row, far_miss, far_latency; /* each row, in the second */
+    double warp_row_waste, warp_sector_waste, block_row_waste,
+        block_sector_waste;             /* the same, for what short runs waste */
+    double memory_row, run_start, page; /* each row in memory, and surcharges */
+    double burst_waste, sector_waste, unfinished_sector;
+    double chain_latency, chain_waste, chain_scratch_row; /* where the side waits in the cache */
+    double copy_work;                                     /* each element of a staged side */
 } side_rates;
 
 typedef struct model_rates {
     side_rates sides[2];
-    double launch, tail_share;
-    double cache_hit_fill, cache_miss_slope; /* in units of the far cache's size */
-    double chained_miss_share;
 
-    double issue, double_weight, local_issue_share;
-    double block_work, item_work, access_work, copy_work, fold_work;
+    /* Memory. */
+    double cache_half_miss_fill; /* the data's size, over the cache's, at which half misses */
+    double chain_overflow;
+    double row_held, row_held_waste;
+    double table_room, table_near_miss, table_far_miss;
+
+    /* Instructions. */
+    double issue, idle_warp, local_issue_share, code_miss;
+    double double_weight, real_weight, odd_factor_work, prime_work;
+    double block_work, item_work, access_work, fold_work, copy_fold_work;
     double twiddle_work, outer_twiddle_work, multiply_work;
 
-    double exchange, conflicts, twiddle_access, outer_twiddle_access, table_access; /* each row */
-    double table_miss, table_room, line_held;
-    double remote_load, remote_store, ragged_remote, cluster_waste;
+    /* Local memory, for each row. */
+    double exchange, conflicts, twiddle_access, twiddle_row_access, outer_twiddle_access,
+        table_access;
 
+    /* Clusters. */
+    double remote_load, remote_store, remote_run_start, remote_misaligned, own_block_saving;
+    double remote_load_latency, remote_store_latency, cluster_member_latency;
+    double cluster_waste, network_far_share;
+
+    /* A block's lifetime. */
     double block_latency, phase_latency, turn_latency, instruction_latency, table_latency;
-    double cache_latency, memory_latency, cluster_latency;
-    double own_busy_share, own_memory_share;
+    double cache_latency, memory_latency;
+    double own_issue_share, own_local_share, own_memory_share, queueing;
+
+    /* The launch as a whole. */
+    double launch, chain_launch, tail_share, imbalance, lockstep_traffic, lockstep_work;
 } model_rates;
 
 /* The fitting tool varies them. */

@@ -53,6 +53,7 @@ static void profile_side(const wf_pass *pass, const wf_profile *profile, int whi
                       .tile_points = 1,
                       .folded = view->fold.length != 0,
                       .cached = view->cached,
+                      .in_scratch = view->slot >= WF_SCRATCH_A,
                       .alignment = 128};
     for (int i = 0; i < profile->axis_count; i++) {
         int axis = profile->axes[i].axis;
@@ -65,22 +66,26 @@ static void profile_side(const wf_pass *pass, const wf_profile *profile, int whi
     bool linked[WF_MAX_AXES] = {false};
     int64_t run = side->element_bytes;
     while (side->link_count < WF_MAX_LINKS) {
-        /* A gap up to the size of the run keeps it going: a fold fills it from the other end. */
+        /* A fold fills the gaps after its half axis from the other end of the line. */
         int axis = next_link(pass, view, linked);
-        if (axis < 0 || wf_stride_bytes(view, axis) > 2 * run)
+        int64_t stride = axis < 0 ? 0 : wf_stride_bytes(view, axis);
+        if (stride != run &&
+            !(side->folded && side->link_count > 0 && stride > 0 && stride <= 2 * run))
             break;
         int dft_axis = find_dft_axis(profile, axis);
-        if (dft_axis == WF_LINES_LINK &&
-            (loops_linked == loop_count || loop_axes[loops_linked++] != axis))
+        if (dft_axis == WF_LINES_LINK && loop_axes[loops_linked++] != axis)
             break;
-        side->links[side->link_count].dft_axis = dft_axis;
+        bool is_slowest = dft_axis == WF_LINES_LINK && loops_linked == loop_count;
+        side->links[side->link_count].dft_axis = is_slowest ? WF_SLOWEST_LINES_LINK : dft_axis;
         side->links[side->link_count++].extent = extents[axis];
         linked[axis] = true;
-        run = wf_max(run, wf_stride_bytes(view, axis) * extents[axis]);
-        if (side->link_count > 1 || side->folded)
-            side->alignment = (int)wf_gcd(
-                side->alignment, side->folded ? side->element_bytes : wf_stride_bytes(view, axis));
+        run *= extents[axis];
     }
+    if (side->folded)
+        side->alignment =
+            (int)wf_gcd(side->alignment, wf_abs(view->fold.stride) * side->element_bytes);
+    if (loop_count > 0)
+        side->item_bytes = (double)wf_stride_bytes(view, loop_axes[loop_count - 1]);
     for (int axis = 0; axis < pass->axis_count; axis++)
         if (!linked[axis])
             side->alignment = (int)wf_gcd(side->alignment, wf_stride_bytes(view, axis));
@@ -95,7 +100,8 @@ static int64_t index_range(const wf_pass *pass, const wf_index *index, const int
 
 void wf_profile_pass(const wf_pass *pass, wf_profile *profile) {
     *profile = (wf_profile){.value_bytes = wf_element_bytes(WF_INTERLEAVED, pass->precision),
-                            .tile_count = wf_tile_count(pass)};
+                            .tile_count = wf_tile_count(pass),
+                            .in_place = pass->in_place};
     int64_t extents[WF_MAX_AXES];
     int64_t points = 1;
     wf_extents_at(pass, 0, extents);
@@ -119,6 +125,7 @@ void wf_profile_pass(const wf_pass *pass, wf_profile *profile) {
         if (dft_axis < 0)
             dft_axis = profile->axis_count++;
         profile->axes[dft_axis].axis = step->axis;
+        profile->axes[dft_axis].dfts++;
         profile->axes[dft_axis].length = step->length;
         profile->axes[dft_axis].real = step->kind != WF_DFT;
         profile->dfts[profile->dft_count].dft_axis = dft_axis;
@@ -159,6 +166,7 @@ static void assign_phase(const wf_shape *shape, wf_rounds *list) {
 bool wf_list_rounds(const wf_profile *profile, const wf_shape *shape, wf_rounds *list) {
     bool reversed[WF_MAX_DFT_AXES] = {false};
     list->count = list->phase_count = 0;
+    list->conflicts = 0;
     for (int i = 0; i < profile->dft_count; i++) {
         int axis = profile->dfts[i].dft_axis;
         const wf_radices *radices = &shape->radices[axis];
@@ -173,7 +181,6 @@ bool wf_list_rounds(const wf_profile *profile, const wf_shape *shape, wf_rounds 
                 .radix = radix,
                 .points = profile->axes[axis].real ? radix / 2 + 1 : radix,
                 .twiddled = j + 1 < radices->count,
-                .length = profile->axes[axis].length,
                 .butterflies = profile->dfts[i].repeats * profile->axes[axis].length / radix};
             assign_phase(shape, list);
         }

@@ -127,6 +127,9 @@ bool wf_schedule_kernel(const wf_pass *pass, const wf_candidate *candidate, cons
         !split_axes(pass, &profile, shape, &kernel->pass))
         return false;
     kernel->follows = kernel->leads = false;
+    for (int which = WF_LOADING; which <= WF_STORING; which++)
+        kernel->whole_rows[which] =
+            wf_measure_runs(&profile, shape, &rounds, which).warp.alignment >= 128;
     kernel->lines = shape->lines;
     kernel->threads = shape->threads;
     kernel->resident = candidate->estimate.resident;

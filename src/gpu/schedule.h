@@ -30,6 +30,7 @@ typedef struct wf_schedule {
     wf_pass pass;
     int lines, threads, resident;
     bool follows, leads; /* another pass of its chain */
+    bool whole_rows[2];  /* each warp fills every cache line that it touches, loading and storing */
     int loop_count;
     int loop_axes[WF_MAX_AXES];
 
@@ -40,6 +41,7 @@ typedef struct wf_schedule {
     int cluster, cluster_digit, cluster_share;
     int local_strides[WF_MAX_DIGITS];
     int local_points;
+    double conflicts; /* as in wf_rounds */
 } wf_schedule;
 
 /* schedule.c. False if the kernel would not fit after all. */

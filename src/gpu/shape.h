@@ -30,16 +30,17 @@ typedef struct wf_shape {
 enum { WF_LOADING, WF_STORING };
 
 /* The axes of a view that lie end to end in memory, from the smallest stride up. */
-enum { WF_LINES_LINK = -1, WF_MAX_LINKS = 6 };
+enum { WF_LINES_LINK = -1, WF_SLOWEST_LINES_LINK = -2, WF_MAX_LINKS = 6 };
 typedef struct wf_side {
     int element_bytes, arrays;
     int64_t tile_points;
-    bool folded, cached;
+    bool folded, cached, in_scratch;
+    double item_bytes;   /* of one step of the slowest loop axis */
     int64_t reach_bytes; /* from one end of a tile to the other */
     int alignment;       /* in bytes: what the strides outside the links have in common */
     int link_count;
     struct {
-        int dft_axis; /* or WF_LINES_LINK */
+        int dft_axis; /* or, for a loop axis, one of the two negative values */
         int64_t extent;
     } links[WF_MAX_LINKS];
 } wf_side;
@@ -49,11 +50,13 @@ typedef struct wf_profile {
     int value_bytes; /* of a complex value in registers */
     int64_t tile_points, tile_count;
     wf_side sides[2];
+    bool in_place;
     int axis_count;
     struct {
         int axis; /* in the pass */
         int64_t length;
         bool real;
+        int dfts;
     } axes[WF_MAX_DFT_AXES];
     int dft_count;
     struct {
@@ -69,7 +72,7 @@ typedef struct wf_round {
     int radix, points; /* the complex values that a butterfly holds: fewer if it is real */
     int phase;
     bool twiddled;
-    int64_t length;      /* of the whole DFT */
+
     int64_t butterflies; /* in a tile */
 } wf_round;
 
@@ -82,6 +85,8 @@ typedef struct wf_rounds {
         int64_t items; /* such groups in a tile */
         bool remote;   /* it holds the cluster's digit, so it reaches into the other blocks */
     } phases[WF_MAX_ROUNDS];
+    double
+        conflicts; /* accesses to local memory for each that is needed; 0 until they are counted */
 } wf_rounds;
 
 /* profile.c. The loop axes are joined into one line number, in this order, fastest first. */
@@ -90,14 +95,26 @@ int64_t wf_stride_bytes(const wf_view *view, int axis);
 void wf_profile_pass(const wf_pass *pass, wf_profile *profile);
 bool wf_list_rounds(const wf_profile *profile, const wf_shape *shape, wf_rounds *rounds);
 
+/* runs.c: the bytes that lie end to end in memory, on average. */
+enum { WF_WARP = 32 };
+
+typedef struct wf_run_length {
+    double bytes;
+    int64_t alignment;
+} wf_run_length;
+
+/* In the lines of a block or cluster, in one block's share of them, and in one warp's access. */
+typedef struct wf_runs {
+    wf_run_length tile, block, warp;
+} wf_runs;
+
+wf_runs wf_measure_runs(const wf_profile *profile, const wf_shape *shape, const wf_rounds *rounds,
+                        int which);
+
 /* model.c */
 
 /* Local memory that the hardware keeps for each resident block. */
 enum { WF_RESERVED_LOCAL_BYTES = 1024 };
-
-/* The bytes that lie end to end in a block's accesses to one side. With a round given, in one
- * access by neighbouring threads, which hold that round's digit in registers. */
-int64_t wf_run_bytes(const wf_side *side, int lines, const wf_round *held);
 
 typedef enum wf_resource {
     WF_MEMORY,
@@ -116,17 +133,18 @@ typedef struct wf_estimate {
     double cycles[WF_RESOURCE_COUNT];
 } wf_estimate;
 
-double wf_overlapped_seconds(const double cycles[WF_RESOURCE_COUNT]);
-
 wf_estimate wf_estimate_shape(const wf_profile *profile, const wf_shape *shape,
                               const wf_rounds *rounds, const wf_limits *limits);
 
-/* choose.c: lists up to `capacity` shapes, the most promising first, and returns their number. */
 typedef struct wf_candidate {
     wf_shape shape;
     wf_estimate estimate;
 } wf_candidate;
 
+/* The demands of a chain's passes add up, and overlap as those of one pass do. */
+double wf_chain_seconds(const wf_candidate *passes, int count);
+
+/* choose.c: lists up to `capacity` shapes, the most promising first, and returns their number. */
 int wf_choose_shapes(const wf_profile *profile, const wf_limits *limits, wf_candidate *best,
                      int capacity);
 

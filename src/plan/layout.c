@@ -75,13 +75,14 @@ bool wf_can_chain(const wf_job *job, const wf_leg *leg) {
            layout.scratch_bytes >= least_items * job->limits->chain_bytes;
 }
 
-static bool output_can_hold(const wf_job *job, const wf_leg *leg) {
+bool wf_output_can_hold(const wf_job *job, const wf_leg *leg) {
     const wf_problem *problem = &job->problem;
     bool writable = !job->mirrored || problem->in_place || problem->may_overwrite_input;
     int axis = leg->first_axis + leg->part_count - 1;
-    if (!writable || problem->storage != wf_arithmetic(problem->storage) || leg->part_count == 0)
+    if (!writable || problem->storage != wf_arithmetic(problem->storage))
         return false;
-    return extent_after(job, leg, axis) == wf_output_length(&problem->axes[axis]);
+    return leg->part_count == 0 ||
+           extent_after(job, leg, axis) == wf_output_length(&problem->axes[axis]);
 }
 
 /* Whether each tile is stored exactly where it was loaded, given equal layouts. */
@@ -138,10 +139,13 @@ static bool tiles_are_apart(const wf_job *job, const wf_leg *leg, const wf_layou
     return true;
 }
 
-static bool is_safe(const wf_job *job, const wf_leg *leg, const wf_layout *from,
-                    const wf_layout *to) {
-    bool both_callers = from->slot < WF_SCRATCH_A && to->slot < WF_SCRATCH_A;
-    if (from->slot != to->slot && !(both_callers && job->problem.in_place))
+bool wf_share_memory(const wf_job *job, const wf_layout *a, const wf_layout *b) {
+    bool both_callers = a->slot < WF_SCRATCH_A && b->slot < WF_SCRATCH_A;
+    return a->slot == b->slot || (both_callers && job->problem.in_place);
+}
+
+bool wf_is_safe(const wf_job *job, const wf_leg *leg, const wf_layout *from, const wf_layout *to) {
+    if (!wf_share_memory(job, from, to))
         return true;
     return (keeps_places(job, leg) && same_layout(job->problem.rank, from, to)) ||
            tiles_are_apart(job, leg, from, to);
@@ -150,7 +154,7 @@ static bool is_safe(const wf_job *job, const wf_leg *leg, const wf_layout *from,
 /* Going backwards from the output, takes the first place that both neighbouring legs allow. */
 void wf_place_route(const wf_job *job, wf_route *route) {
     wf_layout input = wf_input_layout(job), output = wf_output_layout(job);
-    if (route->leg_count == 1 && !is_safe(job, &route->legs[0], &input, &output))
+    if (route->leg_count == 1 && !wf_is_safe(job, &route->legs[0], &input, &output))
         route->legs[route->leg_count++] = (wf_leg){.first_axis = job->transformed_count};
 
     route->layouts[0] = input;
@@ -160,11 +164,11 @@ void wf_place_route(const wf_job *job, wf_route *route) {
         const wf_layout *next = &route->layouts[cut + 1];
         wf_layout *layout = &route->layouts[cut];
         *layout = output;
-        if (output_can_hold(job, before) && is_safe(job, after, layout, next) &&
-            (cut > 1 || is_safe(job, before, &input, layout)))
+        if (wf_output_can_hold(job, before) && wf_is_safe(job, after, layout, next) &&
+            (cut > 1 || wf_is_safe(job, before, &input, layout)))
             continue;
         *layout = wf_scratch_layout_after(job, before, WF_SCRATCH_A);
-        if (!is_safe(job, after, layout, next))
+        if (!wf_is_safe(job, after, layout, next))
             layout->slot = WF_SCRATCH_B;
     }
     for (int cut = 1; cut < route->leg_count; cut++)

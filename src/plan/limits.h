@@ -14,6 +14,10 @@ typedef struct wf_limits {
     int64_t max_real_length; /* the longest real DFT step; longer ones are split */
     int64_t chain_bytes; /* the largest item that can wait in the cache for its next pass, or 0 */
 
+    /* These only spare the search routes that an engine never gains from. */
+    int64_t longest_uncut; /* a smooth axis up to this long is not cut if it can be done whole */
+    bool lone_pieces;      /* a piece of a cut axis shares its pass with no other axis */
+
     /* Read by the engines. */
     bool fp64;
     int threads;             /* the most in a GPU block */

@@ -91,6 +91,7 @@ typedef struct wf_pass {
     int64_t extents[WF_MAX_AXES]; /* as loaded; steps may change those of the tile axes */
     wf_view source, destination;
     int step_count; /* 0 makes a copy */
+    bool in_place;  /* the two views share memory, so the pass needs half the cache */
     wf_step steps[WF_MAX_STEPS];
 } wf_pass;
 

@@ -65,6 +65,10 @@ static wf_layout layout_at(const search *state, stop at) {
         (wf_part){at.padded ? WF_OUTWARD_PIECE : WF_PIECE, 1, at.done, whole / at.done};
     wf_layout layout = wf_scratch_layout_after(job, &arriving, WF_SCRATCH_A);
     layout.cached = at.cached;
+    /* Where the data will rest is settled later; this is the likely place. */
+    bool is_reordered = job->problem.in_place && at.done > 1;
+    if (!is_reordered && wf_output_can_hold(job, &arriving))
+        layout.slot = wf_output_layout(job).slot;
     return layout;
 }
 
@@ -87,6 +91,8 @@ static void consider_arrival(search *state, wf_leg leg, stop to, way *best) {
 
     wf_layout from_layout = layout_at(state, best->from);
     wf_layout to_layout = kind == WF_TURNING_PIECE ? from_layout : layout_at(state, to);
+    if (!wf_is_safe(state->job, &leg, &from_layout, &to_layout))
+        to_layout.slot = WF_SCRATCH_B;
     double cost = INFINITY;
     int chosen = 0;
     for (int variant_count = 1; leg.variant < variant_count; leg.variant++) {
@@ -153,16 +159,20 @@ static void consider_extensions(search *state, const wf_leg *leg, stop at, int64
         return;
     int64_t whole = at.padded ? at.padded : state->job->problem.axes[at.axis].length;
     int64_t remaining = whole / at.done;
+    const wf_limits *limits = state->job->limits;
     if (remaining <= room && (!at.padded || at.done > 1)) {
         wf_leg longer = *leg;
         longer.parts[longer.part_count++] =
             (wf_part){at.padded ? WF_TURNING_PIECE : WF_PIECE, at.done, remaining, 1};
         stop next = {.axis = at.axis + 1, .done = 1};
-        if (!at.padded)
+        if (!at.padded && !(limits->lone_pieces && at.done > 1))
             consider_extensions(state, &longer, next, room / remaining, best);
         consider(state, longer, next, best);
     }
-    consider_pieces(state, leg, at, room, 1, remaining, best);
+    bool stays_whole = whole <= limits->longest_uncut && !at.padded && isfinite(best->cost) &&
+                       wf_smooth_part(whole, limits->max_prime) == whole;
+    if (!stays_whole && !(limits->lone_pieces && leg->part_count > 0))
+        consider_pieces(state, leg, at, room, 1, remaining, best);
 }
 
 static void consider_long_convolutions(search *state, stop from, way *best) {

@@ -41,13 +41,12 @@ const wf_dialect wf_cuda_dialect = {
               "        asm volatile(\"ld.relaxed.gpu.global.u32 %0, [%1];\" : \"=r\"(seen) : "
               "\"l\"(counter));\n"
               "    while (seen < wanted);\n"
-              "#if ACQUIRE\n"
+
               "    asm volatile(\"ld.acquire.gpu.global.u32 %0, [%1];\" : \"=r\"(seen) : "
               "\"l\"(counter) : \"memory\");\n"
-              "#endif\n"
+
               "}\n",
-    .early_launch =
-        "asm volatile(\"griddepcontrol.launch_dependents; griddepcontrol.wait;\" ::: \"memory\");",
+    .early_launch = "asm volatile(\"griddepcontrol.wait;\" ::: \"memory\");",
     .clusters =
         "#define CLUSTER_BARRIER() \\\n"
         "    asm volatile(\"barrier.cluster.arrive; barrier.cluster.wait;\" ::: \"memory\")\n"
