@@ -139,7 +139,8 @@ static void try_lines(search *state) {
             return;
         bool is_last =
             shape->lines >= profile->tile_count || (points >= most && has_long_runs(state));
-        if (points >= fewest || (shape->cluster == 1 && (is_last || 2 * points > room)))
+        bool is_needed = shape->cluster == 1 || state->results->count == 0;
+        if (points >= fewest || (is_needed && (is_last || 2 * points > room)))
             try_threads(state);
         if (is_last)
             return;
@@ -153,6 +154,12 @@ static void try_blocks(search *state) {
     if (!wf_list_rounds(state->profile, shape, &state->rounds))
         return;
     try_lines(state);
+    shape->lines = 1;
+    while (shape->lines < state->profile->tile_count && !has_long_runs(state))
+        shape->lines *= 2;
+    int64_t wanted_bytes = state->profile->tile_points * shape->lines * state->profile->value_bytes;
+    if (wanted_bytes < wf_min(LEAST_CLUSTER_BYTES, state->limits->tile_bytes))
+        return;
     const wf_side *sides = state->profile->sides;
     bool may_cluster =
         state->rounds.phase_count > 1 && !sides[WF_LOADING].cached && !sides[WF_STORING].cached;

@@ -9,6 +9,7 @@
 #include <math.h>
 
 enum { PROCESSOR_REGISTERS = 65536, PROCESSOR_THREADS = 2048, PROCESSOR_BLOCKS = 32 };
+enum { CROWDED_BYTES = 580 }; /* of a thread's 1020 bytes of registers */
 enum { SECTOR_BYTES = 32, ROW_BYTES = 128, PAGE_BYTES = 2 << 20 };
 
 /* What the first-level cache has beyond the local memory that it shares its space with. */
@@ -97,8 +98,7 @@ static void add_remote_phase(tally *block, int phase, double rows) {
     double trips = (loads ? RATES.remote_load : 0) + (stores ? RATES.remote_store : 0);
     double scatter = 1 + RATES.remote_run_start / run->bytes +
                      (run->alignment < SECTOR_BYTES ? RATES.remote_misaligned : 0);
-    block->cycles[WF_NETWORK] +=
-        rows * trips * scatter * (1 - RATES.own_block_saving / block->shape->cluster);
+    block->cycles[WF_NETWORK] += rows * trips * scatter * (1 - 1.0 / block->shape->cluster);
     block->cycles[WF_LATENCY] += (loads ? RATES.remote_load_latency : 0) +
                                  (stores ? RATES.remote_store_latency : 0) +
                                  RATES.cluster_member_latency * block->shape->cluster;
@@ -130,6 +130,10 @@ static void add_butterflies(tally *block) {
             rows * twiddles * (RATES.twiddle_access + RATES.twiddle_row_access / points);
         if (twiddles > 0 || pointwise > 0)
             block->cycles[WF_LATENCY] += ceil(items / block->shape->threads) * RATES.table_latency;
+        /* The largest butterflies leave no registers for twiddles or addresses. */
+        if (points * profile->value_bytes > CROWDED_BYTES &&
+            (twiddles > 0 || pointwise > 0 || i == 0))
+            block->cycles[WF_LOCAL] += rows * RATES.spill;
         if (rounds->phases[i].remote)
             add_remote_phase(block, i, rows);
     }
@@ -280,6 +284,7 @@ static void spread_over_processors(tally *block, wf_estimate *estimate) {
                                   (cycles[WF_ISSUE] + cycles[WF_LOCAL] + cycles[WF_FAR_CACHE]) *
                                   (1 - 1 / fmax(together, 1));
     cycles[WF_FAR_CACHE] += RATES.network_far_share * cycles[WF_NETWORK];
+    cycles[WF_NETWORK] += RATES.block_start;
     for (int i = 0; i < WF_RESOURCE_COUNT; i++)
         estimate->cycles[i] =
             cycles[i] * (i == WF_MEMORY || i == WF_FAR_CACHE ? blocks / processors : most_blocks);

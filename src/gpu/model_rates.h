@@ -35,10 +35,10 @@ typedef struct model_rates {
 
     /* Local memory, for each row. */
     double exchange, conflicts, twiddle_access, twiddle_row_access, outer_twiddle_access,
-        table_access;
+        table_access, spill;
 
     /* Clusters. */
-    double remote_load, remote_store, remote_run_start, remote_misaligned, own_block_saving;
+    double remote_load, remote_store, remote_run_start, remote_misaligned;
     double remote_load_latency, remote_store_latency, cluster_member_latency;
     double cluster_waste, network_far_share;
 
@@ -48,7 +48,8 @@ typedef struct model_rates {
     double own_issue_share, own_local_share, own_memory_share, queueing;
 
     /* The launch as a whole. */
-    double launch, chain_launch, tail_share, imbalance, lockstep_traffic, lockstep_work;
+    double launch, chain_launch, block_start, tail_share, imbalance, lockstep_traffic,
+        lockstep_work;
 } model_rates;
 
 /* The fitting tool varies them. */

@@ -130,11 +130,12 @@ void wf_profile_pass(const wf_pass *pass, wf_profile *profile) {
         profile->axes[dft_axis].real = step->kind != WF_DFT;
         profile->dfts[profile->dft_count].dft_axis = dft_axis;
         profile->dfts[profile->dft_count++].repeats = repeats;
-        /* Real values rest in local memory two to a point. */
-        int64_t resting = step->kind == WF_DFT ? step->length : step->length / 2 + 1;
-        profile->tile_points = wf_max(profile->tile_points, repeats * resting);
     }
-    profile->tile_points = wf_max(profile->tile_points, 1);
+    /* Every axis keeps room for its largest extent. Real values rest two to a point. */
+    profile->tile_points = 1;
+    for (int i = 0; i < profile->axis_count; i++)
+        profile->tile_points *=
+            profile->axes[i].real ? profile->axes[i].length / 2 + 1 : profile->axes[i].length;
     profile_side(pass, profile, WF_LOADING, &profile->sides[WF_LOADING]);
     profile_side(pass, profile, WF_STORING, &profile->sides[WF_STORING]);
 }

@@ -121,7 +121,7 @@ typedef enum wf_resource {
     WF_FAR_CACHE, /* the second level, which all processors share */
     WF_LINE_ROOM, /* space in the first level for loads in flight */
     WF_LOCAL,     /* the path to local memory and the first level */
-    WF_NETWORK,   /* between the blocks of a cluster */
+    WF_NETWORK,   /* between the blocks of a cluster, and for starting blocks */
     WF_ISSUE,     /* of instructions */
     WF_LATENCY,   /* a block's lifetime, over the number that run together */
     WF_RESOURCE_COUNT

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 /* How many padded lengths a long convolution tries. Each is a search of its own. */
-enum { PADDED_CHOICES = 6 };
+enum { PADDED_CHOICES = 4 };
 
 /* Earlier axes are finished, and `done` points of this one. Inside a long convolution, `padded` is
  * its length, and the cost counts each outward leg's way home as well. */
@@ -74,11 +74,15 @@ static wf_layout layout_at(const search *state, stop at) {
 
 /* No route from this stop costs less. */
 static double cost_floor(const search *state, stop at) {
-    double points = 1 / (double)at.done;
-    for (int axis = at.axis; axis < state->job->transformed_count; axis++)
-        points *= (double)state->job->problem.axes[axis].length;
-    double passes =
-        is_end(state, at) ? 0 : fmax(1, ceil(log(points) / log((double)state->tile_points) - 1e-9));
+    if (is_end(state, at))
+        return 0;
+    const wf_problem_axis *axes = state->job->problem.axes;
+    double points = (double)(at.padded ? at.padded : axes[at.axis].length) / (double)at.done;
+    for (int axis = at.axis + 1; !at.padded && axis < state->job->transformed_count; axis++)
+        points *= (double)axes[axis].length;
+    double passes = fmax(1, ceil(log(points) / log((double)state->tile_points) - 1e-9));
+    if (at.padded)
+        passes = (2 * passes - 1) * (double)at.padded / (double)axes[at.axis].length;
     return passes * state->least_pass_cost;
 }
 
@@ -171,7 +175,9 @@ static void consider_extensions(search *state, const wf_leg *leg, stop at, int64
     }
     bool stays_whole = whole <= limits->longest_uncut && !at.padded && isfinite(best->cost) &&
                        wf_smooth_part(whole, limits->max_prime) == whole;
-    if (!stays_whole && !(limits->lone_pieces && leg->part_count > 0))
+    /* Another piece would cost a convolution two more passes. */
+    bool turns_here = at.padded && at.done > 1 && isfinite(best->cost);
+    if (!stays_whole && !turns_here && !(limits->lone_pieces && leg->part_count > 0))
         consider_pieces(state, leg, at, room, 1, remaining, best);
 }
 
