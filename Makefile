@@ -28,13 +28,13 @@ demo:
 test-build:
 	@.ci/install-tools test $(VENV)
 	$(WITH_TOOLS) cmake -S . -B build-test -DWEFFT_TESTS=ON -DWEFFT_WERROR=ON \
-	    -DPython3_EXECUTABLE=$(VENV)/bin/python
+	    -DWEFFT_PYTHON=$(VENV)/bin/python
 	cmake --build build-test --parallel $(JOBS)
 
 # ctest shows the output of failures only, so the reasons for skips are taken from its log.
 test: test-build
 	cd build-test && $(WITH_TOOLS) ctest --parallel $(TEST_JOBS) --output-on-failure --timeout 600
-	@grep -ai 'skipped' build-test/Testing/Temporary/LastTest.log || echo "Nothing was skipped."
+	@grep -aiE '^skipped|: skipped' build-test/Testing/Temporary/LastTest.log || echo "Nothing was skipped."
 
 # clang-tidy reads the test build's compile commands and generated files.
 lint: test-build

@@ -1,6 +1,6 @@
 find_path(CMOCKA_INCLUDE_DIR cmocka.h REQUIRED)
 find_library(CMOCKA_LIBRARY cmocka REQUIRED)
-find_package(Python3 REQUIRED COMPONENTS Interpreter)
+set(WEFFT_PYTHON python3 CACHE STRING "The Python, with NumPy, SciPy and pytest, for the tests")
 
 # wefft_test(name sources...): a cmocka program that can reach the library's internals.
 # It exits with 77, after saying why, where it has to be skipped.

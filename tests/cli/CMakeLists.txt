@@ -14,7 +14,7 @@ endfunction()
 
 foreach(subject commands transform)
   program_test(cli_${subject} WEFFT=${wefft}
-    ${here}/run_pytest.sh ${Python3_EXECUTABLE} ${here}/test_${subject}.py)
+    ${here}/run_pytest.sh ${WEFFT_PYTHON} ${here}/test_${subject}.py)
 endforeach()
 
 program_test(install "" ${here}/install.sh
