@@ -66,7 +66,8 @@ static bool is_strided(const wf_phase *phase) {
 /* More lines spread the cost of the calls, and fewer leave the first-level cache to the data. */
 static int64_t block_lines(const model *m, bool inside) {
     const wf_phase *phase = m->phase;
-    int64_t point_bytes = m->cell_bytes / m->lanes, line_bytes = phase->length * point_bytes;
+    int64_t point_bytes = m->cell_bytes / m->lanes / (phase->kind == WF_COMPLEX_PHASE ? 1 : 2);
+    int64_t line_bytes = phase->length * point_bytes;
     int64_t lines = wf_max(m->limits->processor_bytes / 8 / line_bytes, 1);
     if (inside)
         return lines;
@@ -119,11 +120,10 @@ static double pointwise_cost(const wf_phase *phase, int lane_axis) {
         wf_is_direct(&phase->destination, lane_axis, false))
         cost += POINTWISE_COST;
     for (const wf_step *step = phase->steps; step < phase->steps + phase->step_count; step++) {
-        if (step->kind == WF_TWIDDLE)
+        bool gathers = step->kind == WF_MULTIPLY && step->index.weight[lane_axis] > 1;
+        if (step->kind == WF_TWIDDLE || gathers)
             cost += TWIDDLE_COST;
-        else if (step->kind == WF_MULTIPLY && step->index.weight[lane_axis] > 1)
-            cost += TWIDDLE_COST;
-        else if (step->kind == WF_MULTIPLY || step->kind == WF_MIRROR)
+        else if (is_pointwise(step))
             cost += POINTWISE_COST;
     }
     return cost;

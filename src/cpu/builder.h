@@ -1,8 +1,8 @@
-/* A chain while it is being built: shared by chain.c, which follows the steps, and stages.c, which
- * writes the butterflies. */
+/* A chain while it is being built. chain.c follows the steps, and calls on the rest. */
 #ifndef WF_CPU_BUILDER_H
 #define WF_CPU_BUILDER_H
 
+#include "base/roots.h"
 #include "cpu/chain.h"
 
 /* Where the block is. In a view, the sheet says only which element is in which row and lane. */
@@ -18,31 +18,65 @@ typedef struct wf_builder {
     const wf_arrangement *arrangement;
     const wf_kernels *kernels; /* the arrangement's */
     int64_t lines;
-    bool may_be_in_place;
+    bool may_be_in_place; /* the input and the output can be one array */
     wf_holding now;
     double gain; /* the part of the pass's scale that is still to be applied */
     wf_sweep *sweeps;
     int count;
 } wf_builder;
 
+/* ---- builder.c ---- */
+
+bool wf_is_inside(const wf_builder *build);
+
 /* Gives a sheet its rows, and columns to cover `width` lanes. The last overlaps its neighbour. */
 wf_holding wf_reshape(wf_builder *build, int64_t rows, int64_t width, int64_t row_points,
                       bool real);
 
 /* Appends a sweep that takes the block from where it is to `to`. */
-wf_sweep *wf_append_sweep(wf_builder *build, const char *name, wf_kernel *kernel, wf_holding to);
+wf_sweep *wf_append_sweep(wf_builder *build, const char *name, wf_sweep_kernel *kernel,
+                          wf_holding to);
 
 /* The buffer that the block is not in. */
 wf_place wf_free_buffer(const wf_builder *build);
 
+/* Appends the general load or store. */
+void wf_append_move(wf_builder *build, wf_place place);
+
 /* Loads the block if it is still in the source. */
 void wf_bring_to_buffer(wf_builder *build);
 
+ptrdiff_t wf_view_bytes(const wf_view *view, int axis, int64_t steps);
+ptrdiff_t wf_row_bytes(const wf_builder *build, const wf_holding *at);
+ptrdiff_t wf_cell_offset(const wf_builder *build, const wf_holding *at, int64_t column,
+                         int64_t row);
+
+/* Whether a codelet can load or store this sheet in the source or the destination itself. */
+bool wf_reaches_memory(const wf_builder *build, wf_place side, const wf_sheet *sheet);
+
+/* Appends a codelet's sweep, which takes over the gain if its form can scale. */
+wf_stage *wf_append_codelet(wf_builder *build, wf_codelet_form form, int radix, wf_holding to);
+
+/* Room for the stage's sites; NULL, with a site_count of 0, if memory ran out. */
+wf_site *wf_start_sites(wf_builder *build, wf_stage *stage, int64_t count);
+
+/* Room for a table, and the roots to fill it from. The caller frees those unless this is NULL. */
+char *wf_start_twiddles(wf_builder *build, int64_t entries, int64_t order, wf_root_source *roots);
+wf_root wf_scaled_root(const wf_root_source *roots, int64_t exponent, int sign, double gain);
+
+/* Makes a stage of forward butterflies, whose sites are written, a backward one. */
+void wf_reverse_outputs(wf_stage *stage, int radix);
+
+/* ---- stages.c ---- */
+
 /* Each appends the stages of a DFT over the rows. If `last`, no step follows, and the final stage
- * stores to the destination if it can. The real DFTs have their usual signs. */
+ * stores to the destination if it can, as a DFT to reals always does. The real DFTs have their
+ * usual signs. */
 void wf_append_dft(wf_builder *build, int sign, bool last);
 void wf_append_dft_from_real(wf_builder *build);
-void wf_append_dft_to_real(wf_builder *build, int64_t length, bool last);
+void wf_append_dft_to_real(wf_builder *build, int64_t length);
+
+/* ---- turns.c ---- */
 
 /* Exchanges the rows and the lanes of lines of this length, with the twiddle between two DFTs. */
 void wf_append_turn(wf_builder *build, int64_t length, int sign);

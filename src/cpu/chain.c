@@ -1,77 +1,12 @@
 /* Follows a phase's steps and appends the sweeps for each. */
 #include "base/integer.h"
-#include "base/roots.h"
 #include "cpu/builder.h"
 
 #include <stdlib.h>
 
-static bool is_inside(const wf_builder *build) {
-    return build->now.sheet.lane_axis == build->now.sheet.point_axis;
-}
-
-wf_holding wf_reshape(wf_builder *build, int64_t rows, int64_t width, int64_t row_points,
-                      bool real) {
-    const wf_kernels *kernels = build->kernels;
-    int64_t per_line = wf_ceil_div(width, kernels->lanes);
-    wf_holding shaped = {.place = build->now.place, .sheet = build->now.sheet, .width = width};
-    wf_sheet *sheet = &shaped.sheet;
-    sheet->rows = rows;
-    sheet->row_points = row_points;
-    sheet->real = real;
-    sheet->lane_count = (int)wf_min(width, kernels->lanes);
-    /* A turn touches a vector's worth of rows, and an odd pitch keeps columns in different sets. */
-    int64_t bytes = wf_max(rows, kernels->lanes) * kernels->vector_bytes * (real ? 1 : 2);
-    sheet->column_bytes = (wf_ceil_div(bytes, WF_CACHE_LINE) | 1) * WF_CACHE_LINE;
-    if (width == build->now.width)
-        return shaped;
-
-    int64_t count = per_line * (is_inside(build) ? build->lines : 1);
-    wf_column *columns = wf_arena_take(build->shop->arena, count, sizeof *columns);
-    sheet->columns = columns;
-    sheet->column_count = columns ? count : 0;
-    for (int64_t i = 0; i < sheet->column_count; i++) {
-        int64_t lane = wf_min(i % per_line * kernels->lanes, width - sheet->lane_count);
-        columns[i] = is_inside(build) ? (wf_column){i / per_line, lane} : (wf_column){lane, 0};
-    }
-    return shaped;
-}
-
-wf_sweep *wf_append_sweep(wf_builder *build, const char *name, wf_kernel *kernel, wf_holding to) {
-    if (to.place >= WF_BUFFER_A) {
-        int64_t *bytes = &build->shop->buffer_bytes[to.place - WF_BUFFER_A];
-        *bytes = wf_max(*bytes, to.sheet.column_count * to.sheet.column_bytes);
-    }
-    wf_sweep *sweep = &build->sweeps[build->count++];
-    *sweep = (wf_sweep){.kernel = kernel,
-                        .name = name,
-                        .from = build->now.place,
-                        .to = to.place,
-                        .sheet = to.sheet};
-    build->now = to;
-    return sweep;
-}
-
-wf_place wf_free_buffer(const wf_builder *build) {
-    return build->now.place == WF_BUFFER_A ? WF_BUFFER_B : WF_BUFFER_A;
-}
-
-static void append_move(wf_builder *build, wf_place place) {
-    const wf_kernels *kernels = build->kernels;
-    bool stores = place == WF_DESTINATION;
-    wf_holding to = build->now;
-    to.place = place;
-    wf_append_sweep(build, stores ? "store" : "load", stores ? kernels->store : kernels->load, to)
-        ->view = build->views[stores];
-}
-
-void wf_bring_to_buffer(wf_builder *build) {
-    if (build->now.place == WF_SOURCE)
-        append_move(build, WF_BUFFER_A);
-}
-
 /* ---- Pointwise steps ---- */
 
-static wf_sweep *append_in_place(wf_builder *build, const char *name, wf_kernel *kernel) {
+static wf_sweep *append_in_place(wf_builder *build, const char *name, wf_sweep_kernel *kernel) {
     wf_bring_to_buffer(build);
     return wf_append_sweep(build, name, kernel, build->now);
 }
@@ -150,8 +85,9 @@ static void fold_view(wf_builder *build, wf_place side, int64_t length) {
 }
 
 static void append_complex(wf_builder *build, const wf_step *step, bool last) {
-    wf_append_dft(build, step->sign, last && !is_inside(build));
-    if (!is_inside(build) || (last && wf_append_turned_dft(build, step->length, step->sign, false)))
+    wf_append_dft(build, step->sign, last && !wf_is_inside(build));
+    if (!wf_is_inside(build) ||
+        (last && wf_append_turned_dft(build, step->length, step->sign, false)))
         return;
     wf_append_turn(build, step->length, step->sign);
     wf_append_dft(build, step->sign, last);
@@ -160,7 +96,7 @@ static void append_complex(wf_builder *build, const wf_step *step, bool last) {
 /* The backward DFT of reals is the conjugate of the forward one. */
 static void append_from_real(wf_builder *build, const wf_step *step, bool last) {
     wf_append_dft_from_real(build);
-    if (is_inside(build)) {
+    if (wf_is_inside(build)) {
         if (last && step->sign < 0 && wf_append_turned_dft(build, step->length, -1, true))
             return;
         wf_append_turn(build, step->length, -1);
@@ -172,7 +108,7 @@ static void append_from_real(wf_builder *build, const wf_step *step, bool last) 
 }
 
 static void append_to_real(wf_builder *build, const wf_step *step) {
-    bool inside = is_inside(build);
+    bool inside = wf_is_inside(build);
     int64_t height = inside ? build->now.sheet.row_points : step->length;
     if (!inside || step->sign < 0 || !wf_append_unfolded_dft(build, step->length)) {
         if (inside)
@@ -184,7 +120,7 @@ static void append_to_real(wf_builder *build, const wf_step *step) {
             wf_append_turn(build, step->length, +1);
         }
     }
-    wf_append_dft_to_real(build, height, true);
+    wf_append_dft_to_real(build, height);
 }
 
 /* ---- The whole chain ---- */
@@ -222,7 +158,7 @@ static void append_steps(wf_builder *build, const wf_phase *phase) {
     if (build->now.place != WF_DESTINATION) {
         wf_bring_to_buffer(build);
         append_scale(build, false);
-        append_move(build, WF_DESTINATION);
+        wf_append_move(build, WF_DESTINATION);
     }
 }
 

@@ -194,7 +194,8 @@ static void print_form(wf_writer *out, const form *kind) {
     for (int radix = 2; radix <= WF_CPU_MAX_RADIX; radix++)
         if (wf_has_codelets(radix))
             print_codelet(out, kind, radix);
-    wf_line(out, "wf_kernel *const WF_FOR_TARGET(wf_%s)[WF_CPU_MAX_RADIX + 1] = {", kind->name);
+    wf_line(out, "wf_sweep_kernel *const WF_FOR_TARGET(wf_%s)[WF_CPU_MAX_RADIX + 1] = {",
+            kind->name);
     for (int radix = 2; radix <= WF_CPU_MAX_RADIX; radix++)
         if (wf_has_codelets(radix))
             wf_line(out, "    [%d] = %s_%d,", radix, kind->name, radix);
@@ -206,7 +207,7 @@ static void print_kernel_table(wf_writer *out) {
                                          "multiply", "mirror", "scale"};
     wf_line(out, "#include \"cpu/kernels/kernels.h\"");
     for (int i = 0; i < WF_FORM_COUNT; i++)
-        wf_line(out, "extern wf_kernel *const WF_FOR_TARGET(wf_%s)[];", FORMS[i].name);
+        wf_line(out, "extern wf_sweep_kernel *const WF_FOR_TARGET(wf_%s)[];", FORMS[i].name);
     wf_line(out, "static const int slots[] = {EACH_LANE(SLOT_OF)};");
     wf_line(out, "const wf_kernels WF_FOR_TARGET(wf_kernels) = {");
     wf_line(out, "    .lanes = LANES, .vector_bytes = sizeof(real), .slots = slots,");

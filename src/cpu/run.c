@@ -29,8 +29,7 @@ static void move_block(wf_block *block, const wf_loop *loop, int64_t steps) {
     }
 }
 
-static void find_block(const worker *self, const wf_nest *nest, int64_t number, wf_block *block,
-                       int64_t *counters) {
+static void find_block(const worker *self, const wf_nest *nest, int64_t number, wf_block *block) {
     for (int side = 0; side < 2; side++) {
         int memory = nest->memories[side];
         block->places[side] = start_of(self, memory);
@@ -40,46 +39,40 @@ static void find_block(const worker *self, const wf_nest *nest, int64_t number, 
     /* Includes the two axes that stand in for a missing point axis or line axis. */
     for (int axis = 0; axis < nest->axis_count + 2; axis++)
         block->position[axis] = 0;
-    for (int i = 0; i < nest->loop_count; i++) {
-        counters[i] = 0;
-        if (number > 0) {
-            counters[i] = number % nest->loops[i].count;
-            number /= nest->loops[i].count;
-            move_block(block, &nest->loops[i], counters[i]);
-        }
+    for (int i = 0; number > 0 && i < nest->loop_count; i++) {
+        move_block(block, &nest->loops[i], number % nest->loops[i].count);
+        number /= nest->loops[i].count;
     }
+}
+
+static bool is_last_step(const wf_block *block, const wf_loop *loop) {
+    return block->position[loop->axis] == (loop->count - 1) * loop->step;
 }
 
 static void run_blocks(const worker *self, const wf_nest *nest, int64_t first, int64_t count,
                        char *ahead) {
     wf_block block;
+    find_block(self, nest, first, &block);
     block.places[WF_AHEAD] = ahead;
-    int64_t counters[WF_MAX_AXES];
-    counters[0] = 0;
-    find_block(self, nest, first, &block, counters);
     for (;;) {
-        const wf_chain *chain =
-            counters[0] + 1 < nest->loops[0].count ? &nest->chain : &nest->last_chain;
+        const wf_loop *loop = nest->loops;
+        const wf_chain *chain = is_last_step(&block, loop) ? &nest->last_chain : &nest->chain;
         for (const wf_sweep *sweep = chain->sweeps; sweep < chain->sweeps + chain->count; sweep++)
             sweep->kernel(sweep, &block);
         if (--count == 0)
             return;
+        for (; is_last_step(&block, loop); loop++)
+            move_block(&block, loop, 1 - loop->count);
+        move_block(&block, loop, 1);
         if (ahead)
             block.places[WF_AHEAD] += nest->ahead_step;
-        int level = 0;
-        for (; counters[level] + 1 == nest->loops[level].count; level++) {
-            move_block(&block, &nest->loops[level], -counters[level]);
-            counters[level] = 0;
-        }
-        move_block(&block, &nest->loops[level], 1);
-        counters[level]++;
     }
 }
 
 static char *tile_start(const worker *self, const wf_nest *nest, int64_t tile, wf_place side) {
     wf_block block;
-    int64_t counters[WF_MAX_AXES];
-    find_block(self, nest, tile * nest->unit_blocks, &block, counters);
+
+    find_block(self, nest, tile * nest->unit_blocks, &block);
     return block.places[side];
 }
 

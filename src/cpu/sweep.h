@@ -81,11 +81,11 @@ typedef struct wf_root_table {
 } wf_root_table;
 
 typedef struct wf_sweep wf_sweep;
-typedef void wf_kernel(const wf_sweep *sweep, const wf_block *block);
+typedef void wf_sweep_kernel(const wf_sweep *sweep, const wf_block *block);
 
 /* One loop over a block. Each kernel reads only the fields that it needs. */
 struct wf_sweep {
-    wf_kernel *kernel;
+    wf_sweep_kernel *kernel;
     wf_place from, to;
     wf_stage stage;
     wf_sheet sheet;
@@ -121,10 +121,10 @@ typedef enum wf_codelet_form {
 /* The kernels of one instruction set in one precision. */
 typedef struct wf_kernels {
     int lanes, vector_bytes;
-    const int *slots;                          /* lane i is element slots[i] of a vector */
-    wf_kernel *const *codelets[WF_FORM_COUNT]; /* each indexed by radix */
-    wf_kernel *load, *store, *turn;
-    wf_kernel *twiddle, *multiply, *mirror, *scale;
+    const int *slots;                                /* lane i is element slots[i] of a vector */
+    wf_sweep_kernel *const *codelets[WF_FORM_COUNT]; /* each indexed by radix */
+    wf_sweep_kernel *load, *store, *turn;
+    wf_sweep_kernel *twiddle, *multiply, *mirror, *scale;
 } wf_kernels;
 
 #endif

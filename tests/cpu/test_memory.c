@@ -1,11 +1,13 @@
 /* What the engine reads and writes, under the instruction set that WEFFT_CPU_ISA names. */
 #define _DEFAULT_SOURCE /* for anonymous mappings */
 
+#include "api/plan.h"
 #include "cpu/program.h"
 #include "cpu/subject.h"
 #include "plan/planner.h"
 #include "scalar.h"
 
+#include <fenv.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -106,6 +108,30 @@ static void c2r_does_not_read_the_imaginary_parts_at_the_ends(void **state) {
     }
 }
 
+/* Programs that trap on exceptions would stop at arithmetic on stale scratch in an idle lane. */
+static void idle_lanes_raise_no_exceptions(void **state) {
+    (void)state;
+    static const char *const starts[] = {"c2c:f32", "r2c:f32", "c2r:f32"};
+    for (int length = 1; length <= 200; length++) {
+        for (int i = 0; i < COUNT_OF(starts); i++) {
+            char word[80];
+            snprintf(word, sizeof word, "%s:%d", starts[i], length);
+            subject tested = subject_create(word);
+            wefft_plan *plan = subject_plan(&tested, (wefft_cpu_options){0});
+            /* Signalling NaNs. */
+            const wf_cpu_program *program = plan->cpu;
+            for (int64_t byte = 0; byte < program->worker_bytes; byte += 4)
+                memcpy(program->memory + byte, &(uint32_t){0x7fa00000}, 4);
+            feclearexcept(FE_ALL_EXCEPT);
+            free(subject_result(&tested, plan));
+            if (fetestexcept(FE_INVALID | FE_OVERFLOW))
+                fail_msg("%s raised an exception", word);
+            wefft_plan_destroy(plan);
+            subject_destroy(&tested);
+        }
+    }
+}
+
 static void a_cube_needs_memory_for_a_tile_only(void **state) {
     (void)state;
     wf_problem problem = {.storage = WEFFT_F64, .sign = -1, .scale = 1, .rank = 3};
@@ -141,6 +167,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(arrays_are_never_overrun_and_alignment_changes_no_bit),
         cmocka_unit_test(c2r_does_not_read_the_imaginary_parts_at_the_ends),
+        cmocka_unit_test(idle_lanes_raise_no_exceptions),
         cmocka_unit_test(a_cube_needs_memory_for_a_tile_only),
         cmocka_unit_test(an_unknown_instruction_set_is_refused)};
     return cmocka_run_group_tests(tests, NULL, NULL);

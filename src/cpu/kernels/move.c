@@ -9,14 +9,26 @@ typedef enum direction { LOAD, STORE } direction;
 /* Rows this far apart may evict each other, so each is then finished before the next. */
 enum { ALIASING_BYTES = 1024 };
 
+/* No codelet prefetches for a fold, whose halves move in opposite directions, so rows do it for
+ * each other. Further ahead hides more of a miss, until aliasing rows evict what was fetched. */
+enum { LOOKAHEAD_ROWS = 6 };
+
 typedef struct mover {
     const wf_sheet *sheet;
     const wf_view *view;
     char *buffer, *re, *im; /* im is NULL for a real view */
     ptrdiff_t cell_bytes, element_bytes;
     bool vectors; /* the storage is the arithmetic's, and every lane holds data */
-    ramp offset, windows[WF_MAX_WINDOWS], fold;
+    int window_count;
+    ramp offset, windows[WF_MAX_WINDOWS];
+    ramp fold, mirrored_offset; /* under a fold, `offset` serves its lower half */
 } mover;
+
+static ramp ramp_plus(ramp a, ramp b, int64_t factor) {
+    return (ramp){a.start + factor * b.start, a.per_line + factor * b.per_line,
+                  a.per_point + factor * b.per_point, a.per_row + factor * b.per_row,
+                  a.per_lane + factor * b.per_lane};
+}
 
 static void set_up(mover *move, const wf_sweep *sweep, const wf_block *block, direction way) {
     const wf_sheet *sheet = move->sheet = &sweep->sheet;
@@ -33,7 +45,13 @@ static void set_up(mover *move, const wf_sweep *sweep, const wf_block *block, di
     move->offset = relative_ramp(&view->offset, sheet);
     for (int i = 0; i < view->window_count; i++)
         move->windows[i] = ramp_of(&view->windows[i].index, sheet, block);
-    move->fold = view->fold.length ? ramp_of(&view->fold.index, sheet, block) : (ramp){0};
+    move->window_count = view->window_count;
+    if (!view->fold.length)
+        return;
+    move->fold = ramp_of(&view->fold.index, sheet, block);
+    move->mirrored_offset = ramp_plus(move->offset, move->fold, -view->fold.stride);
+    move->mirrored_offset.start += view->fold.length * view->fold.stride;
+    move->offset = ramp_plus(move->offset, move->fold, view->fold.stride);
 }
 
 WF_INLINE char *cell_at(const mover *move, int64_t column, int64_t row) {
@@ -116,7 +134,7 @@ WF_INLINE void move_run(const mover *move, char *cell, int64_t offset, int64_t s
 /* Indices never decrease, so a window keeps a cell's first lanes. */
 WF_INLINE int lanes_in_windows(const mover *move, wf_column column, int64_t row) {
     int count = move->sheet->lane_count;
-    for (int i = 0; i < move->view->window_count; i++) {
+    for (int i = 0; i < move->window_count; i++) {
         const ramp *index = &move->windows[i];
         int64_t room = move->view->windows[i].length - ramp_at(index, column, row, 0);
         if (room <= 0)
@@ -141,47 +159,57 @@ WF_INLINE bool has_twin(const mover *move, const wf_block *block, wf_column colu
     return coordinate == 0 || 2 * coordinate == fold->half_length;
 }
 
-WF_INLINE void move_folded_cell(const mover *move, const wf_block *block, int64_t column_number,
-                                int64_t row, int count, direction way) {
-    const wf_fold *fold = &move->view->fold;
+/* The offsets that serve a row from one lane to another, or NULL if no single ramp does. */
+WF_INLINE const ramp *offsets_between(const mover *move, const wf_block *block, int64_t row,
+                                      wf_column first, int first_lane, wf_column last,
+                                      int last_lane, direction way) {
+    int64_t length = move->view->fold.length;
+    if (length == 0 || 2 * ramp_at(&move->fold, last, row, last_lane) <= length)
+        return &move->offset;
+    if (2 * ramp_at(&move->fold, first, row, first_lane) <= length)
+        return NULL;
+    bool skips = way == STORE && (has_twin(move, block, first, row, first_lane) ||
+                                  has_twin(move, block, last, row, last_lane));
+    return skips ? NULL : &move->mirrored_offset;
+}
+
+WF_INLINE void move_cell(const mover *move, const wf_block *block, int64_t column_number,
+                         int64_t row, direction way) {
     wf_column column = move->sheet->columns[column_number];
     char *cell = cell_at(move, column_number, row);
-    int64_t offset = ramp_at(&move->offset, column, row, 0);
-    int64_t k = ramp_at(&move->fold, column, row, 0), k_step = move->fold.per_lane;
-    int64_t lower = offset + k * fold->stride, upper = offset + (fold->length - k) * fold->stride;
-    int64_t lower_step = move->offset.per_lane + k_step * fold->stride;
-    int64_t upper_step = move->offset.per_lane - k_step * fold->stride;
-    if (2 * (k + (count - 1) * k_step) <= fold->length) {
-        move_run(move, cell, lower, lower_step, count, way);
-    } else if (2 * k > fold->length &&
-               (way == LOAD || !(has_twin(move, block, column, row, 0) ||
-                                 has_twin(move, block, column, row, count - 1)))) {
-        move_run(move, cell, upper, upper_step, count, way);
-    } else {
-        if (way == LOAD)
-            clear_cell(move, cell);
-        for (int lane = 0; lane < count; lane++) {
-            if (2 * (k + lane * k_step) <= fold->length)
-                move_lanes(move, cell, lower, lower_step, lane, lane + 1, way);
-            else if (way == LOAD || !has_twin(move, block, column, row, lane))
-                move_lanes(move, cell, upper, upper_step, lane, lane + 1, way);
-        }
+    int count = lanes_in_windows(move, column, row);
+    const ramp *offset = offsets_between(move, block, row, column, 0, column, count - 1, way);
+    if (offset) {
+        move_run(move, cell, ramp_at(offset, column, row, 0), offset->per_lane, count, way);
+        return;
+    }
+    if (way == LOAD)
+        clear_cell(move, cell);
+    for (int lane = 0; lane < count; lane++) {
+        offset = offsets_between(move, block, row, column, lane, column, lane, way);
+        if (offset)
+            move_lanes(move, cell, ramp_at(offset, column, row, 0), offset->per_lane, lane,
+                       lane + 1, way);
     }
 }
 
-WF_INLINE void move_cells(const mover *move, const wf_block *block, int64_t first_row,
-                          int64_t end_row, direction way) {
-    const wf_sheet *sheet = move->sheet;
-    for (int64_t row = first_row; row < end_row; row++) {
-        for (int64_t i = 0; i < sheet->column_count; i++) {
-            int count = lanes_in_windows(move, sheet->columns[i], row);
-            if (move->view->fold.length)
-                move_folded_cell(move, block, i, row, count, way);
-            else
-                move_run(move, cell_at(move, i, row),
-                         ramp_at(&move->offset, sheet->columns[i], row, 0), move->offset.per_lane,
-                         count, way);
-        }
+WF_INLINE void move_row(const mover *move, const wf_block *block, int64_t row, direction way) {
+    const wf_column *columns = move->sheet->columns;
+    int64_t count = move->sheet->column_count;
+    int lanes = move->sheet->lane_count;
+    const ramp *shared =
+        offsets_between(move, block, row, columns[0], 0, columns[count - 1], lanes - 1, way);
+    if (!shared || move->window_count > 0) {
+        for (int64_t i = 0; i < count; i++)
+            move_cell(move, block, i, row, way);
+        return;
+    }
+    const ramp offset = *shared;
+    for (int64_t i = 0; i < count; i++) {
+        int64_t first = ramp_at(&offset, columns[i], row, 0);
+        __builtin_prefetch(move->re +
+                           (first + LOOKAHEAD_ROWS * offset.per_row) * move->element_bytes);
+        move_run(move, cell_at(move, i, row), first, offset.per_lane, lanes, way);
     }
 }
 
@@ -190,7 +218,7 @@ WF_INLINE void move_cells(const mover *move, const wf_block *block, int64_t firs
 /* The number of rows in which a lane of a column lies inside all windows. */
 static int64_t rows_in_windows(const mover *move, wf_column column, int lane) {
     int64_t rows = move->sheet->rows;
-    for (int i = 0; i < move->view->window_count; i++) {
+    for (int i = 0; i < move->window_count; i++) {
         const ramp *index = &move->windows[i];
         int64_t room = move->view->windows[i].length - ramp_at(index, column, 0, lane);
         if (room <= 0)
@@ -328,9 +356,11 @@ WF_INLINE int64_t move_whole_rows(const mover *move, direction way) {
 WF_INLINE void move_sheet(const wf_sweep *sweep, const wf_block *block, direction way) {
     const wf_sheet *sheet = &sweep->sheet;
     mover move;
+    move.fold = move.mirrored_offset = (ramp){0};
     set_up(&move, sweep, block, way);
     int64_t rows_with_data = rows_in_windows(&move, sheet->columns[0], 0);
-    move_cells(&move, block, move_whole_rows(&move, way), rows_with_data, way);
+    for (int64_t row = move_whole_rows(&move, way); row < rows_with_data; row++)
+        move_row(&move, block, row, way);
     if (way == LOAD && rows_with_data < sheet->rows)
         for (int64_t column = 0; column < sheet->column_count; column++)
             memset(cell_at(&move, column, rows_with_data), 0,
