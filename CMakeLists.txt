@@ -41,6 +41,7 @@ add_library(wefft::wefft ALIAS wefft)
 
 add_subdirectory(bench)
 add_subdirectory(cli)
+add_subdirectory(compat)
 add_subdirectory(examples)
 include(cmake/install.cmake)
 if(WEFFT_TESTS)

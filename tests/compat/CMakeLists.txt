@@ -1,0 +1,1 @@
+# Each drop-in has a folder of tests.
