@@ -18,7 +18,7 @@ typedef struct wf_builder {
     const wf_arrangement *arrangement;
     const wf_kernels *kernels; /* the arrangement's */
     int64_t lines;
-    bool may_be_in_place; /* the input and the output can be one array */
+    bool in_place;
     wf_holding now;
     double gain; /* the part of the pass's scale that is still to be applied */
     wf_sweep *sweeps;

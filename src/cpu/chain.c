@@ -171,9 +171,7 @@ wf_chain wf_build_chain(wf_workshop *shop, const wf_phase *phase, int axis_count
         .arrangement = arrangement,
         .kernels = arrangement->kernels,
         .lines = lines,
-        .may_be_in_place =
-            phase->source_memory == phase->destination_memory ||
-            (phase->source_memory < WF_SCRATCH_A && phase->destination_memory < WF_SCRATCH_A),
+        .in_place = phase->in_place,
         .now.sheet = {.axis_count = axis_count,
                       .point_axis = phase->axis,
                       .line_axis = arrangement->line_axis,

@@ -96,10 +96,6 @@ static void spread_over_chain(const wf_chain *chain, region early, region late) 
     spread(middle, end, late);
 }
 
-static bool is_in_place(const wf_pass *pass) {
-    return pass->source.slot == pass->destination.slot;
-}
-
 static region block_region(const wf_phase *phase, const wf_nest *nest, wf_place side) {
     int64_t extents[WF_MAX_AXES] = {0};
     extents[nest->arrangement.line_axis] = nest->arrangement.block_lines;
@@ -144,10 +140,10 @@ void wf_plan_fetches(const wf_phases *cut, const wf_limits *limits, wf_cpu_pass 
     if (cut->count == 1) {
         /* Short of main memory, stores hide their own misses. */
         bool far = wf_pass_traffic(cut->pass) > wf_third_level_bytes(limits);
-        fetch_blocks(cut->phases, built->nests, far && !is_in_place(cut->pass));
+        fetch_blocks(cut->phases, built->nests, far && !cut->pass->in_place);
         return;
     }
-    if (!is_in_place(cut->pass))
+    if (!cut->pass->in_place)
         fetch_tile(cut->pass, WF_DESTINATION, &built->nests[0]);
     if (built->units > 1)
         fetch_tile(cut->pass, WF_SOURCE, &built->nests[cut->count - 1]);

@@ -122,6 +122,9 @@ static void ask_cache_sizes(void) {
  * cache. But a tile runs on one thread, so longer lines are cut. */
 enum { LARGE_TILE_BYTES = 2 << 20 };
 
+/* Up to here one pass wins even on a strided axis, and not asking saves most of the planning. */
+enum { LONGEST_UNCUT = 4096 };
+
 wefft_status wf_cpu_limits(wefft_precision precision, wf_limits *limits) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, ask_cache_sizes);
@@ -133,6 +136,8 @@ wefft_status wf_cpu_limits(wefft_precision precision, wf_limits *limits) {
         .max_prime = WF_CPU_MAX_PRIME,
         .max_radix = WF_CPU_MAX_RADIX,
         .max_real_length = tile_bytes / wf_element_bytes(WF_INTERLEAVED, wf_arithmetic(precision)),
+        .longest_uncut = LONGEST_UNCUT,
+        .lone_pieces = true,
         .fp64 = true,
         .threads = 1,
         .lanes = sets.widest_first[0]->vector_bytes,

@@ -88,9 +88,9 @@ static int64_t lay_out_tile(const wf_pass *pass, const int64_t *extents, wf_view
 
 /* A phase that keeps its extent works on a tile in place. */
 static void store_to_tile(wf_phases *cut, wf_phase *phase, const int64_t *extents) {
-    bool in_place = phase->source_memory >= WF_TILE_A && phase->loaded == phase->stored;
+    phase->in_place = phase->source_memory >= WF_TILE_A && phase->loaded == phase->stored;
     int other = phase->source_memory == WF_TILE_A ? WF_TILE_B : WF_TILE_A;
-    phase->destination_memory = in_place ? phase->source_memory : other;
+    phase->destination_memory = phase->in_place ? phase->source_memory : other;
     int64_t *bytes = &cut->tile_bytes[phase->destination_memory - WF_TILE_A];
     *bytes = wf_max(*bytes, lay_out_tile(cut->pass, extents, &phase->destination));
 }
@@ -138,6 +138,7 @@ bool wf_cut_phases(const wf_pass *pass, wf_phases *cut) {
         if (step < pass->step_count) {
             store_to_tile(cut, phase, extents);
         } else {
+            phase->in_place = cut->count == 1 && pass->in_place;
             phase->destination = pass->destination;
             phase->destination_memory = (int)pass->destination.slot;
         }

@@ -22,6 +22,7 @@ typedef struct wf_phase {
     int step_count, dft_count;
     wf_view source, destination;
     int source_memory, destination_memory; /* a wf_slot or a tile */
+    bool in_place;                         /* the two views share memory */
 } wf_phase;
 
 typedef struct wf_phases {

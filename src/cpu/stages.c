@@ -151,7 +151,7 @@ static bool append_whole_dft(wf_builder *build, int radix, int sign) {
                 wf_is_direct(build->views[WF_DESTINATION], sheet->point_axis, false);
     /* In place, a column that overlaps its neighbour would read that one's results. */
     int64_t lanes = build->kernels->lanes;
-    bool safe = from.width % lanes == 0 || (!build->may_be_in_place && from.width > lanes);
+    bool safe = from.width % lanes == 0 || (!build->in_place && from.width > lanes);
     if (from.place != WF_SOURCE || !safe || !(columns || rows))
         return false;
 
