@@ -2,7 +2,6 @@
 #include "gpu/chain.h"
 
 #include "base/integer.h"
-#include <stdlib.h>
 
 /* Of a period's traffic in one pass. Shorter periods mix reads and writes more evenly, and waste
  * more blocks on ragged ends. */
@@ -113,8 +112,7 @@ void wf_lay_out_chain(const wf_limits *limits, wf_chain *chain) {
     }
     /* By the time all the blocks that run at once have been replaced, a chunk is finished. */
     int64_t running = (int64_t)limits->processors * chain->passes[0].resident;
-    if (getenv("X_LAG"))
-        running = running * atoi(getenv("X_LAG")) / 100;
+
     chain->lag = chain->chunk_periods - 1 + (int)wf_ceil_div(running, chain->seats);
     chain->blocks =
         (chain->chunks * chain->chunk_periods + (int64_t)chain->lag * (chain->count - 1)) *

@@ -40,7 +40,7 @@ typedef struct search {
 
 static void rank_candidate(ranking *list, const wf_shape *shape, wf_estimate estimate) {
     int place = list->count;
-    while (place > 0 && list->candidates[place - 1].estimate.seconds > estimate.seconds)
+    while (place > 0 && list->candidates[place - 1].estimate.price > estimate.price)
         place--;
     if (isinf(estimate.seconds) || place == list->capacity)
         return;
@@ -165,7 +165,11 @@ static void try_blocks(search *state) {
         state->rounds.phase_count > 1 && !sides[WF_LOADING].cached && !sides[WF_STORING].cached;
     int rounds = may_cluster ? state->rounds.count : 0;
     for (int round = 0; round < rounds; round++) {
-        if (!state->thorough && round > 1 && round != rounds - 1)
+        /* Where a convolution turns, the threads' order must suit its table, not the cluster. */
+        const wf_round *dealt = &state->rounds.rounds[round];
+        bool turns = state->profile->axes[dealt->dft_axis].dfts > 1 &&
+                     dealt->digit == shape->radices[dealt->dft_axis].count - 1;
+        if (turns || (!state->thorough && round > 1 && round != rounds - 1))
             continue;
         int points = state->rounds.rounds[round].points;
         shape->cluster_round = round;
@@ -354,6 +358,5 @@ double wf_gpu_pass_cost(const wf_pass *pass, const wf_limits *limits) {
     wf_candidate best;
     ranking sets = {&best, 0, 1};
     rank_balanced_sets(&(search){.profile = &profile, .limits = limits}, &sets);
-    return sets.count && can_be_split(pass, &profile, &best.shape) ? best.estimate.seconds
-                                                                   : INFINITY;
+    return sets.count && can_be_split(pass, &profile, &best.shape) ? best.estimate.price : INFINITY;
 }

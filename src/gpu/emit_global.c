@@ -7,7 +7,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
+
 #include <string.h>
 
 /* A view's indices, for this thread. */
@@ -63,8 +63,7 @@ static const char *access_macro(const wf_schedule *kernel, bool storing) {
         return once && kernel->follows && !kernel->leads ? "STORE_ONCE" : "STORE";
     if (kernel->follows)
         return "LOAD_FRESH";
-    return once && (kernel->leads || (getenv("X_ONCE") && !kernel->pass.in_place)) ? "LOAD_ONCE"
-                                                                                   : "LOAD";
+    return once && kernel->leads ? "LOAD_ONCE" : "LOAD";
 }
 
 static access declare_access(wf_emitter *emitter, bool storing) {

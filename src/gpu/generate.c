@@ -124,9 +124,9 @@ wefft_status wf_generate_launch(const wf_pass_list *list, int first, int count,
     return status;
 }
 
-static int by_seconds(const void *a, const void *b) {
-    double left = ((const wf_candidate *)a)->estimate.seconds,
-           right = ((const wf_candidate *)b)->estimate.seconds;
+static int by_price(const void *a, const void *b) {
+    double left = ((const wf_candidate *)a)->estimate.price,
+           right = ((const wf_candidate *)b)->estimate.price;
     return (left > right) - (left < right);
 }
 
@@ -145,7 +145,7 @@ static bool rank_by_schedules(const wf_pass *pass, const wf_profile *profile,
         next->estimate = wf_estimate_shape(profile, &next->shape, &rounds, limits);
     }
     free(kernel);
-    qsort(shapes, (size_t)count, sizeof *shapes, by_seconds);
+    qsort(shapes, (size_t)count, sizeof *shapes, by_price);
     return true;
 }
 

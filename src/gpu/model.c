@@ -15,6 +15,10 @@ enum { SECTOR_BYTES = 32, ROW_BYTES = 128, PAGE_BYTES = 2 << 20 };
 /* What the first-level cache has beyond the local memory that it shares its space with. */
 enum { LEAST_NEAR_CACHE_BYTES = 28 << 10 };
 
+/* The share of its speed that a kernel may give up to have one point less in a round of
+ * butterflies, which takes about 5 ms to compile. */
+static const double COMPILE_PRICE = 1e-4;
+
 /* One block's work, as it is being added up. */
 typedef struct tally {
     const wf_profile *profile;
@@ -34,17 +38,28 @@ static int exchange_count(const tally *block) {
     return (int)wf_max(0, block->rounds->phase_count + staged[WF_LOADING] + staged[WF_STORING] - 1);
 }
 
+/* The complex values that are alive at once in a round: the phase's points, a prime factor's sums
+ * and differences, and table entries. */
+static int live_values(const wf_profile *profile, const wf_rounds *rounds, const wf_round *round) {
+    int points = rounds->phases[round->phase].points, odd_part = round->radix, prime = 0;
+    for (; odd_part > 1; odd_part /= prime)
+        prime = (int)wf_smallest_factor(odd_part);
+    int values = points + (prime == 2 ? 0 : prime == round->radix ? prime / 2 : prime);
+    if (profile->axes[round->dft_axis].real && prime > 2)
+        values += points / 4;
+    if (round->twiddled || profile->twiddled_points > 0)
+        values += 3 + round->points / 4;
+    return values + (profile->multiplied_points > 0 ? points / 4 : 0);
+}
+
 /* With fewer than this the compiler spills, which costs more than any occupancy gains. */
 static int registers_needed(const wf_profile *profile, const wf_rounds *rounds) {
-    int words = profile->value_bytes / 4, most = 32;
-    for (int i = 0; i < rounds->count; i++) {
-        const wf_round *round = &rounds->rounds[i];
-        bool awkward = (round->radix & (round->radix - 1)) != 0 || profile->multiplied_points > 0 ||
-                       rounds->phases[round->phase].remote;
-        most = (int)wf_max(
-            most, (int64_t)(rounds->phases[round->phase].points + (awkward ? 4 : 1)) * words);
-    }
-    return (int)wf_min(255, wf_round_up(most * 9 / 8 + 16 + 3 * words, 8));
+    const int fewest = 64, for_addresses = 16;
+    int words = profile->value_bytes / 4, most = fewest;
+    for (const wf_round *round = rounds->rounds; round < rounds->rounds + rounds->count; round++)
+        most = (int)wf_max(most, live_values(profile, rounds, round) * words + for_addresses +
+                                     (rounds->phases[round->phase].remote ? 8 : 0));
+    return (int)wf_min(255, wf_round_up(most, 8));
 }
 
 static double local_bytes(const tally *block) {
@@ -301,7 +316,8 @@ wf_estimate wf_estimate_shape(const wf_profile *profile, const wf_shape *shape,
                               const wf_rounds *rounds, const wf_limits *limits) {
     tally block = {profile, shape, rounds, limits, .tiles = (double)shape->lines / shape->cluster};
     double bytes = local_bytes(&block);
-    wf_estimate estimate = {.seconds = INFINITY, .resident = resident_blocks(&block, bytes)};
+    wf_estimate estimate = {
+        .seconds = INFINITY, .price = INFINITY, .resident = resident_blocks(&block, bytes)};
     if (bytes > (double)limits->tile_bytes || estimate.resident < 1)
         return estimate;
     block.near_cache_bytes = LEAST_NEAR_CACHE_BYTES +
@@ -314,6 +330,10 @@ wf_estimate wf_estimate_shape(const wf_profile *profile, const wf_shape *shape,
     add_butterflies(&block);
     add_exchanges(&block);
     spread_over_processors(&block, &estimate);
+    estimate.price = estimate.seconds;
+    for (int i = 0; i < rounds->count; i++)
+        estimate.price +=
+            estimate.seconds * COMPILE_PRICE * rounds->phases[rounds->rounds[i].phase].points;
     return estimate;
 }
 

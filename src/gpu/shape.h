@@ -129,6 +129,7 @@ typedef enum wf_resource {
 
 typedef struct wf_estimate {
     double seconds; /* INFINITY if the shape does not fit */
+    double price;   /* the same, raised a little for a long compilation */
     int resident;   /* blocks on a processor at once */
     double cycles[WF_RESOURCE_COUNT];
 } wf_estimate;
