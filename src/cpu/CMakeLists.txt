@@ -75,6 +75,8 @@ endfunction()
 set(codelet_flags -g0)
 if(CMAKE_C_COMPILER_ID STREQUAL GNU)
   list(APPEND codelet_flags -O1 -fexpensive-optimizations -fno-tree-ter)
+  # Under sanitizers, only accesses to memory are checked: the rest would take minutes to compile.
+  list(APPEND codelet_flags -fno-sanitize=undefined -fno-sanitize-address-use-after-scope)
 endif()
 
 foreach(isa IN LISTS WEFFT_CPU_ISAS)

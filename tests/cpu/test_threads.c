@@ -129,27 +129,31 @@ static void callers_can_share_a_plan_and_the_pool(void **state) {
     }
 }
 
-/* Another thread keeps the plan and the pool busy meanwhile. The child ends through exit, which
- * has to stop its own threads and no others. */
+static void check_child(const fixture *warm, void (*leave)(int)) {
+    fflush(NULL);
+    pid_t child = fork();
+    if (child == 0) {
+        alarm(60);
+        leave(subject_gives(&warm->tested, warm->plan, warm->expected) ? 0 : 1);
+    }
+    int status = -1;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    assert_int_equal(status, 0);
+}
+
 static void the_pool_survives_fork(void **state) {
 #if defined(__SANITIZE_THREAD__)
     print_message("ThreadSanitizer does not allow new threads after a threaded fork\n");
     skip();
 #endif
-    fixture *warm = *state;
+    /* Exit has to stop the child's own threads, and wait for no others. */
+    check_child(*state, exit);
+
+    /* Now another thread keeps the plan and the pool busy meanwhile. */
     pthread_t busy;
-    assert_int_equal(pthread_create(&busy, NULL, run_repeatedly, warm), 0);
-    for (int i = 0; i < 5; i++) {
-        fflush(NULL);
-        pid_t child = fork();
-        if (child == 0) {
-            alarm(60);
-            exit(subject_gives(&warm->tested, warm->plan, warm->expected) ? 0 : 1);
-        }
-        int status = -1;
-        assert_int_equal(waitpid(child, &status, 0), child);
-        assert_int_equal(status, 0);
-    }
+    assert_int_equal(pthread_create(&busy, NULL, run_repeatedly, *state), 0);
+    for (int i = 0; i < 5; i++)
+        check_child(*state, _exit);
     void *result;
     assert_int_equal(pthread_join(busy, &result), 0);
     assert_non_null(result);
