@@ -14,3 +14,4 @@ function(wefft_drop_in target folder file version)
 endfunction()
 
 add_subdirectory(common)
+add_subdirectory(fftw)
