@@ -31,8 +31,6 @@ plan *plan_guru64(request asked, int rank, const axis *axes, int batch_rank, con
     for (int i = 0; i < rank && asked.transform == R2R; i++) {
         if (asked.kinds[i] < 0 || asked.kinds[i] >= R2R_KIND_COUNT)
             return refuse("an r2r kind is unknown");
-        if (asked.kinds[i] == REDFT00 && axes[i].length == 1)
-            return refuse("FFTW_REDFT00 needs a length of at least 2");
         whole.kinds[i] = asked.kinds[i];
     }
     return plan_create(&whole);

@@ -171,6 +171,10 @@ static void add_staging(r2r_plan *self, problem *layout) {
 }
 
 static bool add_transform(r2r_plan *self, const problem *layout, int along, wefft_device *device) {
+    if (layout->kinds[along] == REDFT00 && layout->axes[along].length == 1) {
+        compat_log("fftw", "no plan: FFTW_REDFT00 needs a length of at least 2");
+        return false;
+    }
     sweep *trip = &self->sweeps[self->sweep_count++];
     trip->along = layout->axes[along];
     trip->across = loops_except(layout, along);

@@ -1,1 +1,2 @@
 # Each drop-in has a folder of tests.
+add_subdirectory(fftw)
