@@ -15,3 +15,4 @@ endfunction()
 
 add_subdirectory(common)
 add_subdirectory(fftw)
+add_subdirectory(cufft)
