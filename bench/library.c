@@ -2,7 +2,9 @@
 #include "library.h"
 
 #include <dlfcn.h>
+#include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 bool bench_library_load(const char *const *files, const bench_symbol *symbols, message *error) {
     void *library = NULL;
@@ -20,4 +22,11 @@ bool bench_library_load(const char *const *files, const bench_symbol *symbols, m
         memcpy(symbols->pointer, &address, sizeof address);
     }
     return true;
+}
+
+void bench_path_from_program(const char *relative, char path[BENCH_PATH_CAPACITY]) {
+    char folder[BENCH_PATH_CAPACITY / 2] = ".";
+    if (readlink("/proc/self/exe", folder, sizeof folder - 1) > 0)
+        *strrchr(folder, '/') = '\0';
+    snprintf(path, BENCH_PATH_CAPACITY, "%s/%s", folder, relative);
 }

@@ -13,4 +13,9 @@ typedef struct bench_symbol {
  * NULL name. */
 bool bench_library_load(const char *const *files, const bench_symbol *symbols, message *error);
 
+enum { BENCH_PATH_CAPACITY = 8192 };
+
+/* The path that `relative` names from this program's folder. */
+void bench_path_from_program(const char *relative, char path[BENCH_PATH_CAPACITY]);
+
 #endif

@@ -52,6 +52,7 @@ typedef struct bench_plan {
 typedef struct bench_peer {
     const char *name;
     bool in_place_only;
+    bool only_on_request; /* it races only if --peers names it */
     /* On success `report` holds the version and the settings; otherwise the cause. */
     bool (*open)(const bench_site *site, message *report);
     bool (*plan)(const bench_site *site, const bench_problem *problem, bench_plan *plan,

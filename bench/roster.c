@@ -9,11 +9,9 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { PATH_CAPACITY = 4096 };
-
 static const bench_peer *built_in_peer(const char *name) {
-    static const bench_peer *const peers[] = {&bench_cufft_peer, &bench_fftw_peer, &bench_mkl_peer,
-                                              NULL};
+    static const bench_peer *const peers[] = {&bench_cufft_peer, &bench_cufft_dropin_peer,
+                                              &bench_fftw_peer, &bench_mkl_peer, NULL};
     const bench_peer *const *peer = peers;
     while (*peer && strcmp((*peer)->name, name) != 0)
         peer++;
@@ -28,11 +26,9 @@ static const bench_peer *load_module(const char *const *files, message *error) {
 
 /* The build leaves modules in peers/ beside the program. The loader's own path is tried next. */
 static const bench_peer *find_module(const char *name, const char *backend, message *error) {
-    char folder[PATH_CAPACITY] = ".";
-    if (readlink("/proc/self/exe", folder, sizeof folder - 1) > 0)
-        *strrchr(folder, '/') = '\0';
-    char path[2 * PATH_CAPACITY];
-    snprintf(path, sizeof path, "%s/peers/wefft-peer-%s-%s.so", folder, name, backend);
+    char relative[BENCH_NAME_CAPACITY], path[BENCH_PATH_CAPACITY];
+    snprintf(relative, sizeof relative, "peers/wefft-peer-%s-%s.so", name, backend);
+    bench_path_from_program(relative, path);
     const char *file = access(path, F_OK) == 0 ? path : strrchr(path, '/') + 1;
     return load_module((const char *[]){file, NULL}, error);
 }
@@ -49,6 +45,11 @@ static const bench_peer *find_peer(const bench_backend *backend, const char *nam
         return load_module((const char *[]){name, NULL}, error);
     const bench_peer *peer = built_in_peer(name);
     return peer ? peer : find_module(name, backend->name, error);
+}
+
+static bool races_unasked(const char *name) {
+    const bench_peer *peer = built_in_peer(name);
+    return !peer || !peer->only_on_request;
 }
 
 static void add_candidate(const bench_site *site, const char *name, bench_roster *roster) {
@@ -94,7 +95,7 @@ bool bench_roster_open(const bench_site *site, const char *names, bench_roster *
     *roster = (bench_roster){.peer_count = 1, .peers = {&bench_copy_peer}};
     /* The back end's order of loading holds whatever the order of the list. */
     for (const char *const *usual = site->backend->peer_names; *usual; usual++)
-        if (!names || contains(&wanted, *usual))
+        if (names ? contains(&wanted, *usual) : races_unasked(*usual))
             add_candidate(site, *usual, roster);
     for (int i = 0; i < wanted.count; i++)
         if (strchr(wanted.names[i], '/'))

@@ -33,12 +33,19 @@ bench_table bench_table_begin(const bench_site *site, const bench_roster *roster
     return table;
 }
 
+enum { TIME_WIDTH = 8 };
+
+static int peer_width(const bench_table *table, int peer) {
+    int name_width = (int)strlen(table->roster->peers[peer]->name);
+    return name_width > TIME_WIDTH ? name_width : TIME_WIDTH;
+}
+
 static void print_heading(const bench_table *table) {
     printf("\n%-*s pass plan-ms    wefft", table->word_width, table->class_name);
     if (table->has_in_place_column)
         printf(" in-place");
     for (int i = 0; i < table->roster->peer_count; i++)
-        printf(" %8s ratio", table->roster->peers[i]->name);
+        printf(" %*s ratio", peer_width(table, i), table->roster->peers[i]->name);
     putchar('\n');
 }
 
@@ -47,11 +54,11 @@ static void print_number(int width, double value) {
     printf(" %*.*f", width, (value < 1000) + (value < 10) + (value < 1), value);
 }
 
-static void print_time(const bench_entry *entry) {
+static void print_time(int width, const bench_entry *entry) {
     if (entry->outcome == BENCH_RACING && entry->seconds > 0)
-        print_number(8, 1e6 * entry->seconds);
+        print_number(width, 1e6 * entry->seconds);
     else
-        printf(" %8s", entry->outcome == BENCH_DISAGREES ? "WRONG" : "-");
+        printf(" %*s", width, entry->outcome == BENCH_DISAGREES ? "WRONG" : "-");
 }
 
 static void print_trouble(const bench_entry *entry, const char *if_skipped) {
@@ -70,12 +77,12 @@ void bench_table_add(bench_table *table, const bench_row *row) {
     const bench_entry *in_place = &row->heats[BENCH_IN_PLACE].wefft;
     printf("%-*s %4d", table->word_width, row->item.word, wefft->plan.passes);
     print_number(7, 1e3 * wefft->plan_seconds);
-    print_time(wefft);
+    print_time(TIME_WIDTH, wefft);
     if (table->has_in_place_column)
-        print_time(in_place);
+        print_time(TIME_WIDTH, in_place);
     for (int i = 0; i < table->roster->peer_count; i++) {
         const bench_entry *peer = bench_row_peer(row, i);
-        print_time(peer);
+        print_time(peer_width(table, i), peer);
         if (peer->ratio > 0)
             printf(" %5.2f", peer->ratio);
         else
@@ -105,7 +112,7 @@ static void summarize_peer(const bench_table *table, const bench_row *rows, int 
             worst = row;
     }
     if (worst)
-        printf("%-10s %-6s %4d %7.3f %6.2f  %s\n", class_name ? class_name : "all",
+        printf("%-10s %-12s %4d %7.3f %6.2f  %s\n", class_name ? class_name : "all",
                table->roster->peers[peer]->name, raced, exp(log_sum / raced),
                bench_row_peer(worst, peer)->ratio, worst->item.word);
 }
@@ -118,7 +125,7 @@ static bool opens_class(const bench_row *rows, int index) {
 }
 
 void bench_table_summarize(const bench_table *table, const bench_row *rows, int count) {
-    printf("\n%-10s %-6s %4s %7s %6s\n", "class", "peer", "rows", "geomean", "worst");
+    printf("\n%-10s %-12s %4s %7s %6s\n", "class", "peer", "rows", "geomean", "worst");
     for (int peer = 0; peer < table->roster->peer_count; peer++) {
         int classes = 0;
         for (int i = 0; i < count; i++) {

@@ -143,7 +143,8 @@ static void destroy_graph(void *recording) {
     cuda.executable_destroy(recording);
 }
 
-static const char *const peer_names[] = {"cufft", "vkfft", NULL};
+/* Once the drop-in is loaded, the loader would give it for cuFFT's name too. */
+static const char *const peer_names[] = {"cufft", "cufft-dropin", "vkfft", NULL};
 static const bench_device_clock event_clock = {mark, seconds_after_mark};
 static const bench_recorder graphs = {begin_graph, end_graph, launch_graph, destroy_graph};
 

@@ -1,4 +1,4 @@
-/* cuFFT as a contender, through cufftXtMakePlanMany, which covers every precision. */
+/* cuFFT and wefft's drop-in for it, through cufftXtMakePlanMany, which covers every precision. */
 #include "library.h"
 #include "peers.h"
 
@@ -16,7 +16,7 @@ static const struct {
     [WEFFT_BF16] = {14, 15},
 };
 
-static struct {
+typedef struct cufft_api {
     int (*version)(int *version);
     int (*create)(int *handle);
     int (*set_auto_allocation)(int handle, int enabled);
@@ -28,21 +28,12 @@ static struct {
     int (*set_workspace)(int handle, void *workspace);
     int (*execute)(int handle, void *in, void *out, int direction);
     int (*destroy)(int handle);
-} cufft;
+} cufft_api;
 
-static const bench_symbol symbols[] = {
-    {"cufftGetVersion", &cufft.version},
-    {"cufftCreate", &cufft.create},
-    {"cufftSetAutoAllocation", &cufft.set_auto_allocation},
-    {"cufftXtMakePlanMany", &cufft.make_plan},
-    {"cufftSetStream", &cufft.set_stream},
-    {"cufftSetWorkArea", &cufft.set_workspace},
-    {"cufftXtExec", &cufft.execute},
-    {"cufftDestroy", &cufft.destroy},
-    {NULL, NULL},
-};
+static cufft_api real_cufft, dropin_cufft;
 
 typedef struct cufft_state {
+    const cufft_api *cufft;
     int handle;
     bool bound; /* to the stream and the workspace */
 } cufft_state;
@@ -51,15 +42,55 @@ static bool check(int result, const char *function, message *error) {
     return result == 0 || FAIL(error, "%s gave cufftResult %d", function, result);
 }
 
-static bool open_cufft(const bench_site *site, message *report) {
+static bool load(const char *const *files, cufft_api *cufft, message *error) {
+    const bench_symbol symbols[] = {
+        {"cufftGetVersion", &cufft->version},
+        {"cufftCreate", &cufft->create},
+        {"cufftSetAutoAllocation", &cufft->set_auto_allocation},
+        {"cufftXtMakePlanMany", &cufft->make_plan},
+        {"cufftSetStream", &cufft->set_stream},
+        {"cufftSetWorkArea", &cufft->set_workspace},
+        {"cufftXtExec", &cufft->execute},
+        {"cufftDestroy", &cufft->destroy},
+        {NULL, NULL},
+    };
+    return bench_library_load(files, symbols, error);
+}
+
+/* NULL unless the library depends on wefft, which tells the drop-in from the real one. */
+static const char *wefft_version_behind(const char *const *files) {
+    const char *(*version)(void) = NULL;
+    const bench_symbol symbols[] = {{"wefft_version", &version}, {NULL, NULL}};
+    message ignored;
+    return bench_library_load(files, symbols, &ignored) ? version() : NULL;
+}
+
+static bool open_real(const bench_site *site, message *report) {
     static const char *const files[] = {"libcufft.so.12", "libcufft.so.11", "libcufft.so",
                                         "/usr/local/cuda/lib64/libcufft.so", NULL};
     (void)site;
     int version = 0;
-    if (!bench_library_load(files, symbols, report) ||
-        !check(cufft.version(&version), "cufftGetVersion", report))
+    if (!load(files, &real_cufft, report) ||
+        !check(real_cufft.version(&version), "cufftGetVersion", report))
         return false;
+    if (wefft_version_behind(files))
+        return FAIL(report, "the loader gives wefft's drop-in in its place");
     message_set(report, "cuFFT %d.%d.%d", version / 1000, version % 1000 / 100, version % 100);
+    return true;
+}
+
+/* Opened by its path, it stays apart from the real library in spite of their equal names. */
+static bool open_dropin(const bench_site *site, message *report) {
+    (void)site;
+    char path[BENCH_PATH_CAPACITY];
+    bench_path_from_program("../lib/wefft/cufft/libcufft.so.12", path);
+    const char *const files[] = {path, NULL};
+    if (!load(files, &dropin_cufft, report))
+        return false;
+    const char *version = wefft_version_behind(files);
+    if (!version)
+        return FAIL(report, "the file in its place is not wefft's");
+    message_set(report, "cuFFT's interface on wefft %s", version);
     return true;
 }
 
@@ -69,8 +100,8 @@ static bool embed(int64_t outer_stride, int64_t stride, long long *length) {
     return *length > 0 && outer_stride % stride == 0;
 }
 
-static bool plan_many(int handle, const bench_problem *problem, size_t *workspace_bytes,
-                      message *error) {
+static bool plan_many(const cufft_state *state, const bench_problem *problem,
+                      size_t *workspace_bytes, message *error) {
     const bench_axis *axes = problem->axes;
     long long lengths[MAX_RANK] = {axes[0].length};
     long long in_embed[MAX_RANK] = {axes[0].length};
@@ -88,33 +119,34 @@ static bool plan_many(int handle, const bench_problem *problem, size_t *workspac
     bench_axis last = axes[problem->rank - 1];
     bench_axis batch = problem->batch;
     /* Without embeds it assumes the dense layout, as most of its users' plans do. */
-    int result = cufft.make_plan(handle, problem->rank, lengths, problem->dense ? NULL : in_embed,
-                                 last.in_stride, batch.in_stride, in_type,
-                                 problem->dense ? NULL : out_embed, last.out_stride,
-                                 batch.out_stride, out_type, batch.length, workspace_bytes, pair);
+    int result = state->cufft->make_plan(
+        state->handle, problem->rank, lengths, problem->dense ? NULL : in_embed, last.in_stride,
+        batch.in_stride, in_type, problem->dense ? NULL : out_embed, last.out_stride,
+        batch.out_stride, out_type, batch.length, workspace_bytes, pair);
     return check(result, "cufftXtMakePlanMany", error);
 }
 
 static void destroy(void *state) {
-    cufft.destroy(((cufft_state *)state)->handle);
+    const cufft_state *plan = state;
+    plan->cufft->destroy(plan->handle);
     free(state);
 }
 
-static bool make_plan(const bench_site *site, const bench_problem *problem, bench_plan *plan,
+static bool make_plan(const cufft_api *cufft, const bench_problem *problem, bench_plan *plan,
                       message *error) {
-    (void)site;
     if (problem->rank > MAX_RANK)
         return FAIL(error, "more than %d axes", MAX_RANK);
     cufft_state *state = calloc(1, sizeof *state);
     if (!state)
         return FAIL(error, "out of memory");
-    if (!check(cufft.create(&state->handle), "cufftCreate", error)) {
+    state->cufft = cufft;
+    if (!check(cufft->create(&state->handle), "cufftCreate", error)) {
         free(state);
         return false;
     }
     size_t workspace_bytes = 0;
-    if (!check(cufft.set_auto_allocation(state->handle, 0), "cufftSetAutoAllocation", error) ||
-        !plan_many(state->handle, problem, &workspace_bytes, error)) {
+    if (!check(cufft->set_auto_allocation(state->handle, 0), "cufftSetAutoAllocation", error) ||
+        !plan_many(state, problem, &workspace_bytes, error)) {
         destroy(state);
         return false;
     }
@@ -123,9 +155,10 @@ static bool make_plan(const bench_site *site, const bench_problem *problem, benc
 }
 
 static bool bind_to_site(cufft_state *state, const bench_site *site, message *error) {
-    state->bound = check(cufft.set_stream(state->handle, site->queue), "cufftSetStream", error) &&
-                   check(cufft.set_workspace(state->handle, site->workspace.handle),
-                         "cufftSetWorkArea", error);
+    state->bound =
+        check(state->cufft->set_stream(state->handle, site->queue), "cufftSetStream", error) &&
+        check(state->cufft->set_workspace(state->handle, site->workspace.handle),
+              "cufftSetWorkArea", error);
     return state->bound;
 }
 
@@ -135,9 +168,28 @@ static bool run(const bench_site *site, const bench_problem *problem, void *stat
         return false;
     int direction = problem->forward ? CUFFT_FORWARD : CUFFT_INVERSE;
     return check(
-        cufft.execute(plan->handle, site->in.handle, bench_output(site, problem), direction),
+        plan->cufft->execute(plan->handle, site->in.handle, bench_output(site, problem), direction),
         "cufftXtExec", error);
 }
 
+static bool plan_real(const bench_site *site, const bench_problem *problem, bench_plan *plan,
+                      message *error) {
+    (void)site;
+    return make_plan(&real_cufft, problem, plan, error);
+}
+
+static bool plan_dropin(const bench_site *site, const bench_problem *problem, bench_plan *plan,
+                        message *error) {
+    (void)site;
+    return make_plan(&dropin_cufft, problem, plan, error);
+}
+
 const bench_peer bench_cufft_peer = {
-    .name = "cufft", .open = open_cufft, .plan = make_plan, .run = run, .destroy = destroy};
+    .name = "cufft", .open = open_real, .plan = plan_real, .run = run, .destroy = destroy};
+
+const bench_peer bench_cufft_dropin_peer = {.name = "cufft-dropin",
+                                            .only_on_request = true,
+                                            .open = open_dropin,
+                                            .plan = plan_dropin,
+                                            .run = run,
+                                            .destroy = destroy};
