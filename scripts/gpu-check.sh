@@ -16,6 +16,7 @@ Sections, all by default:
   opencl        accuracy on OpenCL: random problems
   sanitize      compute-sanitizer's memcheck and racecheck, on one problem per algorithm
   runtime       streams, graphs and contexts
+  cufft         the drop-in against cuFFT, in PyTorch and CuPy (not by default with --short)
   bench         the gpu suite on CUDA
   bench-random  200 random sizes against cuFFT (not by default with --short)
   bench-opencl  the gpu suite on OpenCL (not by default with --short)
@@ -73,7 +74,7 @@ read_arguments() {
     done
     if ((${#sections[@]} == 0)); then
         sections=(verify opencl sanitize runtime bench)
-        $short || sections+=(bench-random bench-opencl)
+        $short || sections+=(cufft bench-random bench-opencl)
     fi
 }
 
@@ -102,6 +103,7 @@ is_selected() {
 build_wefft() {
     local targets=(wefft_cli)
     is_selected runtime && targets+=(test_cuda_runtime)
+    is_selected cufft && targets+=(wefft_cufft)
     [[ $vkfft ]] && targets+=(wefft_peer_modules)
     cmake -S "$root" -B "$build" -DWEFFT_VKFFT_INCLUDE="$vkfft" &&
         cmake --build "$build" --parallel "$(nproc)" --target "${targets[@]}"
@@ -144,6 +146,11 @@ section_sanitize() {
 
 section_runtime() {
     step "CUDA run time" "$(find "$build" -type f -name test_cuda_runtime -print -quit)"
+}
+
+section_cufft() {
+    step "cuFFT drop-in" python3 -B "$root/tests/compat/cufft/gpu_check.py" \
+        "$build/lib/wefft/cufft/libcufft.so.12" --logs "$logs/cufft.log"
 }
 
 # race NAME ARGUMENT...: CUDA's cache of compiled code is off, so that planning times are cold.

@@ -1,2 +1,3 @@
 # Each drop-in has a folder of tests.
 add_subdirectory(fftw)
+add_subdirectory(cufft)
