@@ -85,6 +85,11 @@ WF_INLINE real splat(scalar value) {
 WF_INLINE real load_vector(const char *from) {
     real vector;
     memcpy(&vector, from, sizeof vector);
+#if defined(__AVX2__) && WF_VECTOR_BYTES == 32
+    /* Pins it in a register. Compilers would rather load it again for each use, and loads are what
+     * most codelets wait for. */
+    __asm__("" : "+v"(vector));
+#endif
     return vector;
 }
 
