@@ -19,6 +19,9 @@ GPU_SOURCE = Path(__file__).resolve().parents[2] / "src" / "gpu"
 ANCHORING = 0.08
 ORDER_WEIGHT = 1.5
 
+# The search seeks out the shapes that the model flatters, so those errors count for more.
+OPTIMISM_WEIGHT = 1.5
+
 Vector = NDArray[np.float64]
 
 
@@ -69,11 +72,12 @@ def fit(module: ctypes.CDLL, kernels: Kernels, rates: Vector) -> None:
     best = np.zeros_like(kernels.seconds)
     for members in kernels.groups():
         best[members] = kernels.seconds[members].min()
-    weights = best / kernels.seconds  # the model only has to know that the slow ones are slow
+    weights = np.sqrt(best / kernels.seconds)  # slow shapes need only be known to be slow
 
     def residuals(change: Vector) -> Vector:
         rates[:] = np.exp(start + change)
         errors = np.log(predict(module, kernels) / kernels.seconds)
+        errors *= np.where(errors < 0, OPTIMISM_WEIGHT, 1)
         totals = np.maximum(np.bincount(kernels.group, weights), 1e-9)
         means = np.bincount(kernels.group, weights * errors) / totals
         order_errors = ORDER_WEIGHT * (errors - means[kernels.group])

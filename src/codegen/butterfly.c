@@ -77,7 +77,7 @@ static void transform_odd_prime(const builder *build, int n, wf_complex *values)
 static void transform_product(const builder *build, int n1, int n2, wf_complex *values) {
     int n = n1 * n2;
     bool coprime = wf_gcd(n1, n2) == 1;
-    wf_complex rows[WF_MAX_BUTTERFLY], column[WF_MAX_BUTTERFLY];
+    wf_complex rows[WF_MAX_BUTTERFLY] = {{0}}, column[WF_MAX_BUTTERFLY] = {{0}};
     for (int j2 = 0; j2 < n2; j2++) {
         for (int j1 = 0; j1 < n1; j1++)
             column[j1] = values[coprime ? (j1 * n2 + j2 * n1) % n : j1 * n2 + j2];

@@ -27,11 +27,21 @@ static item_loop plan_items(const wf_emitter *emitter) {
     return loop;
 }
 
+/* A loop of one trip is written as a plain block, which compiles faster. */
+static void open_loop(wf_writer *out, const char *counter, int trips, bool unrolled) {
+    if (trips == 1) {
+        wf_open(out, "/* one %s */", counter);
+        wf_line(out, "const int %s = 0;", counter);
+        return;
+    }
+    wf_line(out, "#pragma unroll%s", unrolled ? "" : " 1");
+    wf_open(out, "for (int %s = 0; %s < %d; %s++)", counter, counter, trips, counter);
+}
+
 static void open_turns(wf_emitter *emitter, const item_loop *loop) {
     const wf_schedule *kernel = emitter->kernel;
     wf_writer *out = emitter->out;
-    wf_line(out, "#pragma unroll");
-    wf_open(out, "for (int turn = 0; turn < %d; turn++)", loop->turns);
+    open_loop(out, "turn", loop->turns, true);
     wf_line(out, "const unsigned local_item = (round * %d + turn) * %d + thread;", loop->turns,
             kernel->threads);
     if (emitter->phase->remote)
@@ -79,8 +89,7 @@ static void write_phase(wf_emitter *emitter, int number) {
     const wf_phase *phase = &kernel->phases[number];
     wf_start_phase(emitter, phase);
     item_loop loop = plan_items(emitter);
-    wf_line(emitter->out, "#pragma unroll 1");
-    wf_open(emitter->out, "for (int round = 0; round < %d; round++)", loop.rounds);
+    open_loop(emitter->out, "round", loop.rounds, false);
     /* Otherwise the compiler keeps table entries in registers from one round or phase to the next,
      * and spills. The remainder then tells it the range again. */
     wf_line(emitter->out, "unsigned any_thread = THREAD;");

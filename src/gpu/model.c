@@ -41,9 +41,7 @@ static int exchange_count(const tally *block) {
 /* The complex values that are alive at once in a round: the phase's points, a prime factor's sums
  * and differences, and table entries. */
 static int live_values(const wf_profile *profile, const wf_rounds *rounds, const wf_round *round) {
-    int points = rounds->phases[round->phase].points, odd_part = round->radix, prime = 0;
-    for (; odd_part > 1; odd_part /= prime)
-        prime = (int)wf_smallest_factor(odd_part);
+    int points = rounds->phases[round->phase].points, prime = round->largest_prime;
     int values = points + (prime == 2 ? 0 : prime == round->radix ? prime / 2 : prime);
     if (profile->axes[round->dft_axis].real && prime > 2)
         values += points / 4;
@@ -88,12 +86,9 @@ static int resident_blocks(const tally *block, double bytes) {
 }
 
 /* Instructions for each point. */
-static double butterfly_work(int radix) {
-    double work = 0;
-    for (int prime = 2, rest = radix; rest > 1; prime++)
-        for (; rest % prime == 0; rest /= prime)
-            work += prime == 2 ? 2.3 : RATES.odd_factor_work + RATES.prime_work * prime;
-    return work;
+static double butterfly_work(const wf_round *round) {
+    return 2.3 * round->twos + RATES.odd_factor_work * round->odd_factors +
+           RATES.prime_work * round->odd_sum;
 }
 
 /* Adds a phase in which each of `items` takes so many instructions. */
@@ -131,7 +126,7 @@ static void add_butterflies(tally *block) {
         for (; round < rounds->count && rounds->rounds[round].phase == i; round++) {
             int radix = rounds->rounds[round].radix;
             bool real = profile->axes[rounds->rounds[round].dft_axis].real;
-            arithmetic += butterfly_work(radix) * (real ? RATES.real_weight : 1);
+            arithmetic += butterfly_work(&rounds->rounds[round]) * (real ? RATES.real_weight : 1);
             twiddles += rounds->rounds[round].twiddled ? 1 - 1.0 / radix : 0;
         }
         double points = rounds->phases[i].points,
@@ -268,9 +263,9 @@ static double overlapped_seconds(const double cycles[WF_RESOURCE_COUNT]) {
     double sum = 0;
     for (int i = 0; i < WF_RESOURCE_COUNT; i++) {
         double square = cycles[i] * cycles[i];
-        sum += square * square * square * square;
+        sum += square * square;
     }
-    return (RATES.launch + sqrt(sqrt(sqrt(sum)))) / CYCLES_PER_SECOND;
+    return (RATES.launch + sqrt(sqrt(sum))) / CYCLES_PER_SECOND;
 }
 
 /* Scales one block's demands up to those of the busiest processor. */

@@ -75,7 +75,11 @@ static void profile_side(const wf_pass *pass, const wf_profile *profile, int whi
         int dft_axis = find_dft_axis(profile, axis);
         if (dft_axis == WF_LINES_LINK && loop_axes[loops_linked++] != axis)
             break;
-        bool is_slowest = dft_axis == WF_LINES_LINK && loops_linked == loop_count;
+        /* In a chain, each item's lines start a block of their own. */
+        bool chained = pass->source.cached || pass->destination.cached;
+        bool is_slowest = dft_axis == WF_LINES_LINK &&
+                          (loops_linked == loop_count ||
+                           (chained && loops_linked + 1 == loop_count && extents[axis] > 128));
         side->links[side->link_count].dft_axis = is_slowest ? WF_SLOWEST_LINES_LINK : dft_axis;
         side->links[side->link_count++].extent = extents[axis];
         linked[axis] = true;
@@ -164,6 +168,17 @@ static void assign_phase(const wf_shape *shape, wf_rounds *list) {
     list->phases[round->phase].remote = false;
 }
 
+static void count_factors(wf_round *round) {
+    int rest = round->radix;
+    for (round->largest_prime = 2; rest % 2 == 0; rest /= 2)
+        round->twos++;
+    for (; rest > 1; rest /= round->largest_prime) {
+        round->largest_prime = (int)wf_smallest_factor(rest);
+        round->odd_factors++;
+        round->odd_sum += round->largest_prime;
+    }
+}
+
 bool wf_list_rounds(const wf_profile *profile, const wf_shape *shape, wf_rounds *list) {
     bool reversed[WF_MAX_DFT_AXES] = {false};
     list->count = list->phase_count = 0;
@@ -183,6 +198,7 @@ bool wf_list_rounds(const wf_profile *profile, const wf_shape *shape, wf_rounds 
                 .points = profile->axes[axis].real ? radix / 2 + 1 : radix,
                 .twiddled = j + 1 < radices->count,
                 .butterflies = profile->dfts[i].repeats * profile->axes[axis].length / radix};
+            count_factors(&list->rounds[list->count - 1]);
             assign_phase(shape, list);
         }
         reversed[axis] = !reversed[axis];

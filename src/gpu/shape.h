@@ -70,6 +70,7 @@ typedef struct wf_profile {
 typedef struct wf_round {
     int dft_axis, digit;
     int radix, points; /* the complex values that a butterfly holds: fewer if it is real */
+    int twos, odd_factors, odd_sum, largest_prime; /* the radix's prime factors */
     int phase;
     bool twiddled;
 

@@ -31,7 +31,7 @@ static int64_t extent_after(const wf_job *job, const wf_leg *leg, int axis) {
     const wf_part *part = &leg->parts[leg->part_count - 1];
     int64_t done = part->done * part->length;
     if (part->kind == WF_PIECE)
-        return (whole->halved ? done / 2 + 1 : done) * part->rest;
+        return (whole->halved ? wf_real_pitch(done, part->rest) : done) * part->rest;
     bool home = part->kind == WF_HOMEWARD_PIECE && part->done == 1;
     return home ? wf_output_length(whole) : done * part->rest;
 }

@@ -19,11 +19,11 @@ static void write_piece(wf_pass_builder *builder, const wf_part *part, const leg
     wf_pass *pass = builder->pass;
     bool real = on->axis->halved;
     int64_t done_after = part->done * part->length;
-    int64_t kept_before = real ? part->done / 2 + 1 : part->done;
-    int64_t kept_after = real ? done_after / 2 + 1 : done_after;
+    int64_t pitch_before = real ? wf_real_pitch(part->done, part->length * part->rest) : part->done;
+    int64_t pitch_after = real ? wf_real_pitch(done_after, part->rest) : done_after;
 
     int done_axis = pass->axis_count;
-    wf_index done = wf_add_axis(pass, kept_before);
+    wf_index done = wf_add_axis(pass, real ? part->done / 2 + 1 : part->done);
     wf_index rest = wf_add_axis(pass, part->rest);
     wf_step *twiddle = NULL;
     if (part->done > 1)
@@ -36,12 +36,12 @@ static void write_piece(wf_pass_builder *builder, const wf_part *part, const leg
 
     wf_index *source = &pass->source.offset;
     wf_index_add(source, &done, on->source_stride);
-    wf_index_add(source, &rest, on->source_stride * kept_before);
-    wf_index_add(source, &line.before, on->source_stride * kept_before * part->rest);
+    wf_index_add(source, &rest, on->source_stride * pitch_before);
+    wf_index_add(source, &line.before, on->source_stride * pitch_before * part->rest);
 
     wf_index frequency = done;
     wf_index_add(&frequency, &line.after, part->done);
-    wf_index_add(&pass->destination.offset, &rest, on->destination_stride * kept_after);
+    wf_index_add(&pass->destination.offset, &rest, on->destination_stride * pitch_after);
     if (real && part->done > 1) {
         line.half_axis = done_axis;
         line.half_length = part->done;

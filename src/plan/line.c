@@ -136,7 +136,7 @@ static wf_line_map write_bluestein(wf_pass_builder *builder, int64_t length, boo
                                    int choice) {
     wf_pass *pass = builder->pass;
     wf_chirp chirp = {.n = length, .outputs = real ? length / 2 + 1 : length};
-    int64_t padded[PADDED_CHOICES];
+    int64_t padded[PADDED_CHOICES] = {0};
     int count =
         wf_padded_lengths(length, chirp.outputs, builder->job->limits, padded, PADDED_CHOICES);
     chirp.padded = padded[wf_min(choice, count - 1)];

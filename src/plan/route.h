@@ -3,6 +3,7 @@
 #ifndef WF_PLAN_ROUTE_H
 #define WF_PLAN_ROUTE_H
 
+#include "base/integer.h"
 #include "plan/planner.h"
 
 /* The problem as it is planned. No axis has length 1. The transformed ones come first, in the
@@ -78,6 +79,13 @@ void wf_place_route(const wf_job *job, wf_route *route);
 enum { WF_MAX_TABLES_PER_LEG = 3 * WF_MAX_PARTS };
 int wf_write_leg(const wf_job *job, const wf_leg *leg, const wf_layout *from, const wf_layout *to,
                  wf_pass_list *list, wf_pass *pass);
+
+/* The room for a real axis's done/2+1 values in each row of [rest][done]. Long rows are padded to
+ * whole cache lines, which costs a little memory and keeps the next piece's loads aligned. */
+static inline int64_t wf_real_pitch(int64_t done, int64_t rest) {
+    const int64_t line_points = 16, kept = done / 2 + 1;
+    return rest > 1 && kept > 8 * line_points ? wf_round_up(kept, line_points) : kept;
+}
 
 /* The extent of a finished axis. */
 static inline int64_t wf_output_length(const wf_problem_axis *axis) {

@@ -20,7 +20,7 @@ typedef struct memories {
 long double complex load_element(const memories *slots, wf_slot slot, wf_format format,
                                  int64_t offset);
 void store_element(const memories *slots, wf_slot slot, wf_format format, int64_t offset,
-                   long double complex value);
+                   long double complex element);
 
 /* exp(2 pi i exponent/order), with none of the library's code. */
 long double complex unit_root(int64_t exponent, int64_t order);
