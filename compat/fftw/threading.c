@@ -17,7 +17,7 @@ typedef struct job {
 } job;
 
 static void *run_job(char *address) {
-    const job *own = (const job *)address;
+    job *own = (job *)address;
     own->task(own->task_data, own->index);
     return NULL;
 }

@@ -26,8 +26,11 @@ wefft_fftw_test(rules fftw3f SINGLE_PRECISION)
 add_test(NAME fftw_exports COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/exports.sh
   ${CMAKE_C_COMPILER} ${FFTW_HEADER} ${real_folder} ${drop_in_folder})
 
-add_executable(fftw_client client.c)
-target_include_directories(fftw_client SYSTEM PRIVATE ${real_headers})
-target_link_libraries(fftw_client PRIVATE ${real_folder}/libfftw3_threads.so.3 ${FFTW_LIBRARY})
+foreach(client client foreign_client)
+  add_executable(fftw_${client} ${client}.c)
+  target_include_directories(fftw_${client} SYSTEM PRIVATE ${real_headers})
+  target_link_libraries(fftw_${client} PRIVATE
+    ${real_folder}/libfftw3_threads.so.3 ${FFTW_LIBRARY} ${CMAKE_DL_LIBS})
+endforeach()
 add_test(NAME fftw_loading COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/loading.sh
-  $<TARGET_FILE:fftw_client> ${drop_in_folder})
+  $<TARGET_FILE:fftw_client> $<TARGET_FILE:fftw_foreign_client> ${real_folder} ${drop_in_folder})
