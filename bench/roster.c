@@ -11,7 +11,8 @@
 
 static const bench_peer *built_in_peer(const char *name) {
     static const bench_peer *const peers[] = {&bench_cufft_peer, &bench_cufft_dropin_peer,
-                                              &bench_fftw_peer, &bench_mkl_peer, NULL};
+                                              &bench_fftw_peer,  &bench_fftw_dropin_peer,
+                                              &bench_mkl_peer,   NULL};
     const bench_peer *const *peer = peers;
     while (*peer && strcmp((*peer)->name, name) != 0)
         peer++;

@@ -15,8 +15,8 @@ static bool nothing_to_wait_for(const bench_site *site, message *error) {
     return true;
 }
 
-/* FFTW is loaded before MKL, which exports FFTW's names too. */
-static const char *const peer_names[] = {"fftw", "mkl", "ducc", NULL};
+/* FFTW is loaded before the drop-in and MKL, which export FFTW's names too. */
+static const char *const peer_names[] = {"fftw", "fftw-dropin", "mkl", "ducc", NULL};
 
 const bench_backend bench_cpu_backend = {
     .name = "cpu",

@@ -1,11 +1,12 @@
-/* FFTW as a contender, planned with FFTW_MEASURE through its guru interface. */
+/* FFTW and wefft's drop-in for it as contenders, planned through the guru interface. */
 #include "library.h"
 #include "peers.h"
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
-enum { FFTW_MEASURE = 0, FFTW_DESTROY_INPUT = 1, NAME_CAPACITY = 64 };
+enum { FFTW_MEASURE = 0, FFTW_DESTROY_INPUT = 1, FFTW_ESTIMATE = 64, NAME_CAPACITY = 64 };
 
 typedef struct fftw_axis {
     ptrdiff_t length, in_stride, out_stride;
@@ -16,6 +17,7 @@ typedef void *real_planner(int rank, const fftw_axis *axes, int batch_rank, cons
 
 /* FFTW has one library for each precision. */
 typedef struct fftw_library {
+    bool is_dropin;
     const char *suffix, *version;
     void *(*plan_c2c)(int rank, const fftw_axis *axes, int batch_rank, const fftw_axis *batch,
                       void *in, void *out, int sign, unsigned flags);
@@ -26,18 +28,34 @@ typedef struct fftw_library {
     void (*set_threads)(int threads);
 } fftw_library;
 
-static fftw_library f32_library = {.suffix = "f"}, f64_library = {.suffix = ""};
+enum { F32, F64, PRECISIONS };
+
+static fftw_library real_fftw[PRECISIONS] = {{.suffix = "f"}, {.suffix = ""}};
+static fftw_library dropin_fftw[PRECISIONS] = {{true, .suffix = "f"}, {true, .suffix = ""}};
 
 typedef struct fftw_state {
     const fftw_library *library;
     void *plan;
 } fftw_state;
 
+/* Opened by its path, the drop-in stays apart from the real library in spite of their equal names.
+ * Its companions would not, so the entry points for threads come from its main file. */
+static void find_file(const fftw_library *library, const char *part,
+                      char file[BENCH_PATH_CAPACITY]) {
+    if (!library->is_dropin) {
+        snprintf(file, BENCH_PATH_CAPACITY, "libfftw3%s%s.so.3", library->suffix, part);
+        return;
+    }
+    char relative[NAME_CAPACITY];
+    snprintf(relative, sizeof relative, "../lib/wefft/fftw/libfftw3%s.so.3", library->suffix);
+    bench_path_from_program(relative, file);
+}
+
 /* `part` and the names of the symbols are spelled without the precision's prefix. */
 static bool load(const fftw_library *library, const char *part, const bench_symbol *symbols,
                  message *error) {
-    char file[NAME_CAPACITY];
-    snprintf(file, sizeof file, "libfftw3%s%s.so.3", library->suffix, part);
+    char file[BENCH_PATH_CAPACITY];
+    find_file(library, part, file);
     for (; symbols->name; symbols++) {
         char name[NAME_CAPACITY];
         snprintf(name, sizeof name, "fftw%s_%s", library->suffix, symbols->name);
@@ -76,12 +94,29 @@ static bool open_library(fftw_library *library, int threads, message *error) {
            (threads == 1 || start_threads(library, threads, error));
 }
 
-static bool open_fftw(const bench_site *site, message *report) {
-    if (!open_library(&f32_library, site->threads, report) ||
-        !open_library(&f64_library, site->threads, report))
-        return false;
-    message_set(report, "%s, FFTW_MEASURE", f32_library.version);
+static bool estimates(void) {
+    const char *value = getenv("WEFFT_BENCH_FFTW_ESTIMATE");
+    return value && strcmp(value, "1") == 0;
+}
+
+static bool open_libraries(fftw_library *libraries, int threads, message *report) {
+    for (fftw_library *library = libraries; library < libraries + PRECISIONS; library++) {
+        if (!open_library(library, threads, report))
+            return false;
+        if (!library->is_dropin && strstr(library->version, "wefft"))
+            return FAIL(report, "the loader gives wefft's drop-in in its place");
+    }
+    message_set(report, "%s, FFTW_%s", libraries[F32].version,
+                estimates() ? "ESTIMATE" : "MEASURE");
     return true;
+}
+
+static bool open_real(const bench_site *site, message *report) {
+    return open_libraries(real_fftw, site->threads, report);
+}
+
+static bool open_dropin(const bench_site *site, message *report) {
+    return open_libraries(dropin_fftw, site->threads, report);
 }
 
 static fftw_axis axis_for_fftw(bench_axis axis) {
@@ -96,7 +131,8 @@ static void *plan_guru(const fftw_library *library, const bench_site *site,
     fftw_axis batch = axis_for_fftw(problem->batch);
     void *in = site->in.handle;
     void *out = bench_output(site, problem);
-    unsigned flags = FFTW_MEASURE | (problem->overwrites_input ? FFTW_DESTROY_INPUT : 0);
+    unsigned flags = (estimates() ? FFTW_ESTIMATE : FFTW_MEASURE) |
+                     (problem->overwrites_input ? FFTW_DESTROY_INPUT : 0);
     if (problem->wefft.kind == WEFFT_C2C)
         return library->plan_c2c(problem->rank, axes, 1, &batch, in, out, problem->forward ? -1 : 1,
                                  flags);
@@ -104,14 +140,14 @@ static void *plan_guru(const fftw_library *library, const bench_site *site,
     return planner(problem->rank, axes, 1, &batch, in, out, flags);
 }
 
-static bool make_plan(const bench_site *site, const bench_problem *problem, bench_plan *plan,
-                      message *error) {
+static bool make_plan(const fftw_library *libraries, const bench_site *site,
+                      const bench_problem *problem, bench_plan *plan, message *error) {
     if (bench_is_half(problem))
         return FAIL(error, "no half precision");
     fftw_state *state = malloc(sizeof *state);
     if (!state)
         return FAIL(error, "out of memory");
-    state->library = problem->wefft.precision == WEFFT_F32 ? &f32_library : &f64_library;
+    state->library = &libraries[problem->wefft.precision == WEFFT_F32 ? F32 : F64];
     state->plan = plan_guru(state->library, site, problem);
     if (!state->plan) {
         free(state);
@@ -119,6 +155,16 @@ static bool make_plan(const bench_site *site, const bench_problem *problem, benc
     }
     plan->state = state;
     return true;
+}
+
+static bool plan_real(const bench_site *site, const bench_problem *problem, bench_plan *plan,
+                      message *error) {
+    return make_plan(real_fftw, site, problem, plan, error);
+}
+
+static bool plan_dropin(const bench_site *site, const bench_problem *problem, bench_plan *plan,
+                        message *error) {
+    return make_plan(dropin_fftw, site, problem, plan, error);
 }
 
 static bool run(const bench_site *site, const bench_problem *problem, void *state, message *error) {
@@ -135,4 +181,11 @@ static void destroy(void *state) {
 }
 
 const bench_peer bench_fftw_peer = {
-    .name = "fftw", .open = open_fftw, .plan = make_plan, .run = run, .destroy = destroy};
+    .name = "fftw", .open = open_real, .plan = plan_real, .run = run, .destroy = destroy};
+
+const bench_peer bench_fftw_dropin_peer = {.name = "fftw-dropin",
+                                           .only_on_request = true,
+                                           .open = open_dropin,
+                                           .plan = plan_dropin,
+                                           .run = run,
+                                           .destroy = destroy};

@@ -54,15 +54,17 @@ def test_fftw_gets_a_ratio_for_every_kind_and_layout(results: Path) -> None:
         "c2r:f32:4x6,batch=2",
         "c2r:f64:3x7,inplace",
     ]
-    finished = bench(results, *problems, "--peers", "fftw")
+    finished = bench(results, *problems, "--peers", "fftw,fftw-dropin")
     assert finished.returncode == 0, finished.stdout + finished.stderr
     run = read(results)
     assert "FFTW_MEASURE" in run["peers"]["fftw"]
+    assert "wefft" in run["peers"]["fftw-dropin"]
+    assert "wefft" not in run["peers"]["fftw"]
     assert run["description"] in finished.stdout
     assert [row["problem"] for row in run["rows"]] == problems
     for row in run["rows"]:
         assert row["wefft"]["passes"] >= 1
-        assert list(row["peers"]) == ["copy", "fftw"]
+        assert list(row["peers"]) == ["copy", "fftw", "fftw-dropin"]
         for peer in row["peers"].values():
             assert peer["ratio"] == pytest.approx(peer["seconds"] / row["wefft"]["seconds"], 1e-4)
 
