@@ -15,7 +15,7 @@ MAKEFLAGS += --no-print-directory
 help:
 	@echo "make demo     build, then run a real 3-D transform on the best device (or DEVICE=cpu)"
 	@echo "make test     install what the tests need, build with -Werror, run the tests"
-	@echo "make lint     run clang-format, clang-tidy, ruff and shellcheck"
+	@echo "make lint     run clang-format, clang-tidy, ruff, mypy and shellcheck"
 	@echo "make format   rewrite the sources in the project's format"
 
 demo:

@@ -83,7 +83,7 @@ def fit(module: ctypes.CDLL, kernels: Kernels, rates: Vector) -> None:
         order_errors = ORDER_WEIGHT * (errors - means[kernels.group])
         return np.concatenate([weights * errors, weights * order_errors, ANCHORING * change])
 
-    found = least_squares(residuals, 0 * start, loss="soft_l1", f_scale=0.06, max_nfev=60)
+    found = least_squares(residuals, 0 * start, loss="soft_l1", f_scale=0.04, max_nfev=20)
     residuals(found.x)
 
 

@@ -103,10 +103,11 @@ cufftResult translate_request(const plan_request *request, wefft_problem *proble
     problem->rank = 1 + request->rank;
     if (problem->kind == WEFFT_C2R)
         problem->flags |= WEFFT_OVERWRITE_INPUT;
-    /* Either embed being NULL selects the basic layout for both arrays. That is wefft's default,
-     * with the same padding of reals in place. */
+    /* NULL embeds select the basic layout. That is wefft's default, with the same padding of reals
+     * in place. cuFFT refuses one without the other. */
     if (!request->in.embed.given || !request->out.embed.given)
-        return CUFFT_SUCCESS;
+        return request->in.embed.given == request->out.embed.given ? CUFFT_SUCCESS
+                                                                   : CUFFT_INVALID_VALUE;
     TRY(translate_strides(request, &request->in, problem->in_strides));
     return translate_strides(request, &request->out, problem->out_strides);
 }

@@ -35,17 +35,32 @@ static wefft_status try_for_gpu(wefft_plan *plan, const wf_limits *limits, wf_fi
     return status;
 }
 
-/* Only a compiled kernel knows how large its blocks can be, so planning may have to start over. */
+/* Returns false if the limits are as they should be, or cannot be made any better. */
+static bool revise_limits(const wefft_plan *plan, wf_fit fit, wf_limits *limits) {
+    /* Each step costs another compilation and some occupancy; a spill costs a third of the speed.
+     */
+    enum { REGISTER_STEP = 24, MOST_SPARE_REGISTERS = 48 };
+    if (fit != WF_FITS) {
+        int *exceeded = fit == WF_CLUSTER_TOO_LARGE ? &limits->cluster : &limits->threads;
+        *exceeded /= 2;
+        return *exceeded > 0;
+    }
+    limits->spare_registers += REGISTER_STEP;
+    return plan->gpu && wf_gpu_program_spills(plan->gpu) &&
+           limits->spare_registers <= MOST_SPARE_REGISTERS;
+}
+
+/* Only a compiled kernel knows how large its blocks can be and whether it has enough registers, so
+ * planning may have to start over. */
 static wefft_status build_for_gpu(wefft_plan *plan, wf_limits limits) {
     for (;;) {
         wf_fit fit = WF_FITS;
         wefft_status status = try_for_gpu(plan, &limits, &fit);
-        int *exceeded = fit == WF_CLUSTER_TOO_LARGE ? &limits.cluster : &limits.threads;
-        if (fit == WF_FITS || *exceeded == 1)
+        if (!revise_limits(plan, fit, &limits))
             return status;
-        *exceeded /= 2;
+        wf_gpu_program_destroy(plan->gpu);
+        plan->gpu = NULL;
         wf_pass_list_free(&plan->passes);
-        plan->passes = (wf_pass_list){0};
     }
 }
 

@@ -44,20 +44,22 @@ static int live_values(const wf_profile *profile, const wf_rounds *rounds, const
     int points = rounds->phases[round->phase].points, prime = round->largest_prime;
     int values = points + (prime == 2 ? 0 : prime == round->radix ? prime / 2 : prime);
     if (profile->axes[round->dft_axis].real && prime > 2)
-        values += points / 4;
+        values += points / 2;
     if (round->twiddled || profile->twiddled_points > 0)
         values += 3 + round->points / 4;
     return values + (profile->multiplied_points > 0 ? points / 4 : 0);
 }
 
 /* With fewer than this the compiler spills, which costs more than any occupancy gains. */
-static int registers_needed(const wf_profile *profile, const wf_rounds *rounds) {
+static int registers_needed(const tally *block) {
+    const wf_profile *profile = block->profile;
+    const wf_rounds *rounds = block->rounds;
     const int fewest = 64, for_addresses = 16;
     int words = profile->value_bytes / 4, most = fewest;
     for (const wf_round *round = rounds->rounds; round < rounds->rounds + rounds->count; round++)
         most = (int)wf_max(most, live_values(profile, rounds, round) * words + for_addresses +
                                      (rounds->phases[round->phase].remote ? 8 : 0));
-    return (int)wf_min(255, wf_round_up(most, 8));
+    return (int)wf_min(255, wf_round_up(most + block->limits->spare_registers, 8));
 }
 
 static double local_bytes(const tally *block) {
@@ -74,8 +76,7 @@ static int resident_blocks(const tally *block, double bytes) {
     const double usual_padding = 1.04;
     int64_t warps = wf_ceil_div(block->shape->threads, WF_WARP);
     /* Each quarter of a processor has its own registers. */
-    int64_t quarter_warps =
-        PROCESSOR_REGISTERS / 4 / (WF_WARP * registers_needed(block->profile, block->rounds));
+    int64_t quarter_warps = PROCESSOR_REGISTERS / 4 / (WF_WARP * registers_needed(block));
     int64_t by_memory = (int64_t)((double)block->limits->processor_bytes /
                                   (bytes * usual_padding + WF_RESERVED_LOCAL_BYTES));
     int64_t most =
@@ -99,7 +100,6 @@ static void add_phase(tally *block, double items, double instructions) {
     block->cycles[WF_LATENCY] +=
         RATES.phase_latency +
         turns * (instructions * RATES.instruction_latency + RATES.turn_latency);
-    block->code_length += instructions;
 }
 
 static void add_remote_phase(tally *block, int phase, double rows) {
@@ -132,10 +132,11 @@ static void add_butterflies(tally *block) {
         double points = rounds->phases[i].points,
                items = (double)rounds->phases[i].items * block->tiles;
         double rows = items * points * profile->value_bytes / ROW_BYTES;
-        add_phase(block, items,
-                  RATES.item_work +
-                      points * (RATES.access_work +
-                                weight * (arithmetic + RATES.twiddle_work * twiddles)));
+        double instructions =
+            RATES.item_work +
+            points * (RATES.access_work + weight * (arithmetic + RATES.twiddle_work * twiddles));
+        add_phase(block, items, instructions);
+        block->code_length += instructions;
         block->cycles[WF_LOCAL] +=
             rows * twiddles * (RATES.twiddle_access + RATES.twiddle_row_access / points);
         if (twiddles > 0 || pointwise > 0)
@@ -203,7 +204,8 @@ static void add_traffic(tally *block, int which, double rows) {
     double memory = rates->memory_row + rates->run_start / runs->tile.bytes + rates->page * pages +
                     rates->burst_waste * waste(&runs->tile, 2 * SECTOR_BYTES) +
                     rates->sector_waste * waste(&runs->block, SECTOR_BYTES) +
-                    rates->unfinished_sector * waste(&runs->warp, SECTOR_BYTES);
+                    rates->unfinished_sector * waste(&runs->warp, SECTOR_BYTES) +
+                    rates->unfinished_row * sqrt(waste(&runs->warp, ROW_BYTES));
     block->cycles[WF_LATENCY] += rows * far * rates->far_latency;
     block->cycles[WF_FAR_CACHE] += rows * far;
     if (!side->cached) {
@@ -226,9 +228,12 @@ static void add_side(tally *block, int which) {
     double rows = elements * side->element_bytes / ROW_BYTES;
     bool copies = shape->staged[which] || block->rounds->count == 0;
     add_traffic(block, which, rows);
-    if (copies)
-        add_phase(block, elements / 8,
-                  8 * (RATES.sides[which].copy_work + (side->folded ? RATES.copy_fold_work : 0)));
+    if (copies) {
+        const int batch = 8;
+        double work = RATES.sides[which].copy_work + RATES.copy_digit_work * block->rounds->count +
+                      (side->folded ? RATES.copy_fold_work : 0);
+        add_phase(block, elements / batch, batch * work);
+    }
     block->cycles[WF_ISSUE] += elements / WF_WARP * (side->folded ? RATES.fold_work : 0);
     if (which == WF_STORING)
         return;

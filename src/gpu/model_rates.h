@@ -13,7 +13,7 @@ typedef struct side_rates {
     double warp_row_waste, warp_sector_waste, block_row_waste,
         block_sector_waste;             /* the same, for what short runs waste */
     double memory_row, run_start, page; /* each row in memory, and surcharges */
-    double burst_waste, sector_waste, unfinished_sector;
+    double burst_waste, sector_waste, unfinished_sector, unfinished_row;
     double chain_latency, chain_waste, chain_scratch_row; /* where the side waits in the cache */
     double copy_work;                                     /* each element of a staged side */
 } side_rates;
@@ -30,7 +30,7 @@ typedef struct model_rates {
     /* Instructions. */
     double issue, idle_warp, local_issue_share, code_miss;
     double double_weight, real_weight, odd_factor_work, prime_work;
-    double block_work, item_work, access_work, fold_work, copy_fold_work;
+    double block_work, item_work, access_work, fold_work, copy_fold_work, copy_digit_work;
     double twiddle_work, outer_twiddle_work, multiply_work;
 
     /* Local memory, for each row. */

@@ -27,6 +27,7 @@ typedef struct wf_limits {
     int64_t cache_bytes;     /* the second-level cache */
     int cluster;             /* the most blocks that can share local memory; 1 without clusters */
     bool early_launch;       /* a kernel can be started while the one before it is still running */
+    uint8_t spare_registers; /* for each thread, beyond the estimate: raised if a kernel spills */
 } wf_limits;
 
 #endif

@@ -164,6 +164,16 @@ wefft_status wf_gpu_program_create(wf_gpu *gpu, const wf_launch_list *launches,
     return status;
 }
 
+bool wf_gpu_program_spills(const wf_gpu_program *program) {
+    enum { HARMLESS_STACK_BYTES = 48, ALL_REGISTERS = 248 };
+    for (int i = 0; i < program->count; i++) {
+        const wf_kernel *kernel = program->commands[i].kernel;
+        if (kernel->stack_bytes > HARMLESS_STACK_BYTES && kernel->registers < ALL_REGISTERS)
+            return true;
+    }
+    return false;
+}
+
 void wf_gpu_program_destroy(wf_gpu_program *program) {
     if (!program)
         return;

@@ -16,6 +16,9 @@ wefft_status wf_gpu_program_create(wf_gpu *gpu, const wf_launch_list *launches,
 /* Work may be in flight. NULL is ignored. */
 void wf_gpu_program_destroy(wf_gpu_program *program);
 
+/* Whether a kernel keeps values on its stack that more registers could have held. */
+bool wf_gpu_program_spills(const wf_gpu_program *program);
+
 /* Enqueues every launch. It does not check the buffers. */
 wefft_status wf_gpu_program_run(const wf_gpu_program *program, const wf_run *run);
 

@@ -115,12 +115,6 @@ CALLS = (
     Call("3-D real in place", batched("r2c", "f32", 1, 4, 6, 10), in_place=True),
     Call("1-D inverse real in place", batched("c2r", "f32", 3, 15), in_place=True),
     Call("NULL embeds", batched("c2c", "f32", 3, 60), both(None, 2, 7)),
-    Call(
-        "NULL inembed", batched("c2c", "f32", 3, 60), (Layout(None, 2, 130), Layout((60,), 2, 130))
-    ),
-    Call(
-        "NULL onembed", batched("c2c", "f32", 3, 60), (Layout((60,), 2, 130), Layout(None, 2, 130))
-    ),
     Call("gaps", batched("c2c", "f32", 2, 4, 6), (Layout((5, 8), 2, 90), Layout((4, 7), 3, 100))),
     Call("transposing", batched("r2c", "f32", 5, 32), (Layout((32,), 5, 1), Layout((17,), 1, 17))),
     Call(

@@ -55,11 +55,15 @@ class Host:
 
 
 class Gpu:
-    """Memory and graphs in the context that cuFFT's first plan makes."""
+    """Memory and graphs in the first device's primary context."""
 
     def __init__(self) -> None:
         self.cuda = Library("libcuda.so.1")
         self.stream = c_void_p()
+        context = c_void_p()
+        self.cuda("cuInit", 0)
+        self.cuda("cuDevicePrimaryCtxRetain", byref(context), 0)
+        self.cuda("cuCtxSetCurrent", context)
 
     def upload(self, array: np.ndarray) -> c_void_p:
         pointer, size = c_void_p(), c_size_t(array.nbytes)

@@ -171,6 +171,10 @@ static void bad_descriptions_are_refused(void **state) {
     assert_result(cufftPlanMany(&plan, 4, n, n, 1, 1, n, 1, 1, CUFFT_C2C, 1), CUFFT_INVALID_SIZE);
     assert_result(cufftPlanMany(&plan, 1, NULL, n, 1, 4, n, 1, 4, CUFFT_C2C, 1),
                   CUFFT_INVALID_VALUE);
+    assert_result(cufftPlanMany(&plan, 1, n, NULL, 1, 4, n, 1, 4, CUFFT_C2C, 1),
+                  CUFFT_INVALID_VALUE);
+    assert_result(cufftPlanMany(&plan, 1, n, n, 1, 4, NULL, 1, 4, CUFFT_C2C, 1),
+                  CUFFT_INVALID_VALUE);
     assert_result(cufftPlanMany(&plan, 1, n, n, 0, 0, n, 1, 4, CUFFT_C2C, 2), CUFFT_INVALID_SIZE);
     assert_result(cufftPlanMany(&plan, 2, n, flat, 1, 0, n, 1, 0, CUFFT_C2C, 1),
                   CUFFT_INVALID_SIZE);
