@@ -63,6 +63,13 @@ static bool is_strided(const wf_phase *phase) {
            wf_view_stride(&phase->destination, phase->axis) > 1;
 }
 
+/* Whether one codelet takes adjacent points from the source to the destination, with no buffer. */
+static bool is_whole_rows(const wf_phase *phase) {
+    return wf_has_codelets(phase->length) && phase->kind == WF_COMPLEX_PHASE &&
+           phase->dft_count == 1 && wf_is_direct(&phase->source, phase->axis, false) &&
+           wf_is_direct(&phase->destination, phase->axis, false);
+}
+
 /* More lines spread the cost of the calls, and fewer leave the first-level cache to the data. */
 static int64_t block_lines(const model *m, bool inside) {
     const wf_phase *phase = m->phase;
@@ -71,6 +78,8 @@ static int64_t block_lines(const model *m, bool inside) {
     int64_t lines = wf_max(m->limits->processor_bytes / 8 / line_bytes, 1);
     if (inside)
         return lines;
+    if (is_whole_rows(phase))
+        lines *= 8;
     if (is_strided(phase) && m->cut->count == 1) {
         int64_t room = m->limits->cache_bytes / 4 / line_bytes;
         lines = wf_max(lines,
@@ -142,7 +151,9 @@ static double line_cost(const model *m, int lane_axis, int64_t lane_count, doubl
                   moved * move_cost(m, &phase->destination, lane_axis, lane_count);
     double cells = points / (double)m->lanes;
     double buffer_bytes =
-        cells * (double)(m->cell_bytes * block_lines(m, lane_axis == phase->axis));
+        is_whole_rows(phase)
+            ? 0
+            : cells * (double)(m->cell_bytes * block_lines(m, lane_axis == phase->axis));
     work += work / SWEEP_COST * (double)m->cell_bytes * byte_cost(m->limits, 2 * buffer_bytes);
     return cells * work * lane_waste(m, lane_count);
 }
@@ -184,10 +195,7 @@ static double across_cost(const model *m, int axis, wf_radices radices) {
     const wf_phase *phase = m->phase;
     int64_t lines = phase->extents[axis];
     double dft_cost = radices.cost;
-    /* One codelet can turn lines both ways. */
-    if (radices.count == 1 && phase->step_count == 1 &&
-        wf_is_direct(&phase->source, phase->axis, false) &&
-        wf_is_direct(&phase->destination, phase->axis, false))
+    if (is_whole_rows(phase))
         dft_cost -= 2 * (TURN_COST - FUSED_TURN_COST);
     return line_cost(m, axis, lines, dft_cost) + CALL_COST / (double)lines;
 }

@@ -9,6 +9,12 @@ bool wf_is_inside(const wf_builder *build) {
     return build->now.sheet.lane_axis == build->now.sheet.point_axis;
 }
 
+/* A turn exchanges the two DFTs' roles, so the length tells which is meant. */
+wf_radices wf_radices_of(const wf_builder *build, int64_t length) {
+    return length == build->arrangement->width ? build->arrangement->along
+                                               : build->arrangement->down;
+}
+
 wf_holding wf_reshape(wf_builder *build, int64_t rows, int64_t width, int64_t row_points,
                       bool real) {
     const wf_kernels *kernels = build->kernels;

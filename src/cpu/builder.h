@@ -29,6 +29,9 @@ typedef struct wf_builder {
 
 bool wf_is_inside(const wf_builder *build);
 
+/* The arrangement's radices for the DFT of this length. */
+wf_radices wf_radices_of(const wf_builder *build, int64_t length);
+
 /* Gives a sheet its rows, and columns to cover `width` lanes. The last overlaps its neighbour. */
 wf_holding wf_reshape(wf_builder *build, int64_t rows, int64_t width, int64_t row_points,
                       bool real);

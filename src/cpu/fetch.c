@@ -140,7 +140,12 @@ void wf_plan_fetches(const wf_phases *cut, const wf_limits *limits, wf_cpu_pass 
     if (cut->count == 1) {
         /* Short of main memory, stores hide their own misses. */
         bool far = wf_pass_traffic(cut->pass) > wf_third_level_bytes(limits);
-        fetch_blocks(cut->phases, built->nests, far && !cut->pass->in_place);
+        /* And the processor itself prefetches for a single sweep that runs through memory in order.
+         */
+        bool streams = built->nests->chain.count == 1 &&
+                       wf_view_stride(&cut->pass->source, cut->phases->axis) == 1;
+        if (far || !streams)
+            fetch_blocks(cut->phases, built->nests, far && !cut->pass->in_place);
         return;
     }
     if (!cut->pass->in_place)

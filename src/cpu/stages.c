@@ -117,12 +117,6 @@ static void append_stage(wf_builder *build, const stage_plan *plan, wf_holding t
 
 /* ---- DFTs over the rows ---- */
 
-/* A turn exchanges the two DFTs' roles, so the length tells which is meant. */
-static wf_radices radices_of(const wf_builder *build, int64_t length) {
-    return length == build->arrangement->width ? build->arrangement->along
-                                               : build->arrangement->down;
-}
-
 static stage_plan first_stage(wf_builder *build, const wf_radices *radices, int sign) {
     bool real = build->now.sheet.real;
     if (!wf_reaches_memory(build, WF_SOURCE, &build->now.sheet))
@@ -170,7 +164,7 @@ static bool append_whole_dft(wf_builder *build, int radix, int sign) {
 }
 
 void wf_append_dft(wf_builder *build, int sign, bool last) {
-    wf_radices radices = radices_of(build, build->now.sheet.rows);
+    wf_radices radices = wf_radices_of(build, build->now.sheet.rows);
     if (last && radices.count == 1 && append_whole_dft(build, radices.radices[0], sign))
         return;
     stage_plan plan = first_stage(build, &radices, sign);
@@ -197,7 +191,7 @@ static wf_holding half_spectra(wf_builder *build, int64_t length, int64_t points
 }
 
 void wf_append_dft_from_real(wf_builder *build) {
-    wf_radices radices = radices_of(build, build->now.sheet.rows);
+    wf_radices radices = wf_radices_of(build, build->now.sheet.rows);
     stage_plan plan = first_stage(build, &radices, -1);
     for (int i = 0; i < radices.count; i++) {
         plan.radix = radices.radices[i];
@@ -208,7 +202,7 @@ void wf_append_dft_from_real(wf_builder *build) {
 }
 
 void wf_append_dft_to_real(wf_builder *build, int64_t length) {
-    wf_radices radices = radices_of(build, length);
+    wf_radices radices = wf_radices_of(build, length);
     stage_plan plan = {.sign = +1,
                        .length = length,
                        .done = length,

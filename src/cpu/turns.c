@@ -115,7 +115,8 @@ static void append_turning_stage(wf_builder *build, wf_codelet_form form, int64_
 bool wf_append_turned_dft(wf_builder *build, int64_t length, int sign, bool folds) {
     wf_holding to = turned(build, length);
     to.place = WF_DESTINATION;
-    if (build->arrangement->along.count > 1 || !wf_reaches_memory(build, WF_DESTINATION, &to.sheet))
+    if (wf_radices_of(build, to.sheet.rows).count > 1 ||
+        !wf_reaches_memory(build, WF_DESTINATION, &to.sheet))
         return false;
     append_turning_stage(build, folds ? WF_TURN_FOLD_TO_MEMORY : WF_TURN_TO_MEMORY, length, sign,
                          to);
@@ -124,7 +125,7 @@ bool wf_append_turned_dft(wf_builder *build, int64_t length, int sign, bool fold
 
 bool wf_append_unfolded_dft(wf_builder *build, int64_t length) {
     const wf_sheet *sheet = &build->now.sheet;
-    if (build->arrangement->along.count > 1 || !wf_reaches_memory(build, WF_SOURCE, sheet))
+    if (wf_radices_of(build, sheet->rows).count > 1 || !wf_reaches_memory(build, WF_SOURCE, sheet))
         return false;
     append_turning_stage(build, WF_UNFOLD_TURN_FROM_MEMORY, length, +1, turned(build, length));
     return true;

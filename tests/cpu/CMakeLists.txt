@@ -20,3 +20,7 @@ foreach(isa neon wide)
     set_tests_properties(cpu_verify_${isa} PROPERTIES SKIP_RETURN_CODE 77)
   endif()
 endforeach()
+
+# Long convolutions whose middle pass has two DFTs of different shapes inside each line.
+add_test(NAME cpu_verify_convolutions COMMAND wefft_cli verify --device cpu --jobs 1 --quick
+  c2r:f64:617269,stride=1,inplace,scale=3 c2c:f32:200003 c2c:f64:65537 r2c:f64:300007)

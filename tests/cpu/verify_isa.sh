@@ -1,7 +1,7 @@
 #!/bin/sh
 # usage: verify_isa.sh ISA LONGEST PROBLEMS WEFFT...
 # Runs `wefft verify` under one instruction set: each length up to LONGEST alone, the shorter ones
-# in batches, and PROBLEMS random problems under both the usual and shrunken limits.
+# in batches, PROBLEMS random problems under both the usual and shrunken limits, and longer lines.
 set -eu
 export WEFFT_CPU_ISA="$1"
 longest=$2 problems=$3
@@ -15,3 +15,6 @@ set -- "$@" verify --device cpu --jobs 1
 "$@" --sweep "1-$((longest / 8))" --max-elements "$((longest * 3))"
 "$@" --random "$problems" --max-elements 8000
 WEFFT_LIMITS=tile_bytes=2048,max_prime=7,max_radix=8 "$@" --random "$problems" --max-elements 8000
+# Tiles this large put the lanes inside the lines of a long convolution's middle pass.
+WEFFT_LIMITS=tile_bytes=8192 "$@" --quick --sweep "$((longest * 2))-$((longest * 2 + longest / 20))" \
+    --max-elements 1

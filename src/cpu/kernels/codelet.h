@@ -127,31 +127,37 @@ WF_INLINE void store_turned_rows(const cursor *at, int count, const real2 *value
     }
 }
 
-/* Whole lines of `count` adjacent points, one in each lane. */
-WF_INLINE void load_lines(const cursor *at, int count, real2 *values) {
-#pragma GCC unroll 20
-    for (int next = 0; next < count; next += CHUNK_PAIRS) {
-        ptrdiff_t first = run_start(next, CHUNK_PAIRS, count);
-        square run = load_turned(at->from + first * 2 * sizeof(scalar), at->from_stride);
-#pragma GCC unroll 2
-        for (ptrdiff_t i = 0; i < CHUNK_PAIRS; i++)
-            values[first + i] = (real2){run.vectors[2 * i] * at->gain,
-                                        run.vectors[2 * i + 1] * (at->gain * at->conjugation)};
-    }
+/* Point i of lines that have `count` adjacent points, one line in each lane. Points that lie in the
+ * same chunk share their loads, as the compiler sees. */
+WF_INLINE real2 load_point(const cursor *at, int i, int count) {
+    ptrdiff_t first = run_start(i / CHUNK_PAIRS * CHUNK_PAIRS, CHUNK_PAIRS, count);
+    square run = load_turned(at->from + first * 2 * sizeof(scalar), at->from_stride);
+    return (real2){run.vectors[2 * (i - first)] * at->gain,
+                   run.vectors[2 * (i - first) + 1] * (at->gain * at->conjugation)};
 }
 
-WF_INLINE void store_lines(const cursor *at, int count, const real2 *values) {
-#pragma GCC unroll 20
-    for (int next = 0; next < count; next += CHUNK_PAIRS) {
-        ptrdiff_t first = run_start(next, CHUNK_PAIRS, count);
-        square run;
+WF_INLINE void store_points(const cursor *at, ptrdiff_t first, const real2 *values) {
+    square run;
 #pragma GCC unroll 2
-        for (ptrdiff_t i = 0; i < CHUNK_PAIRS; i++) {
-            run.vectors[2 * i] = values[first + i].x;
-            run.vectors[2 * i + 1] = values[first + i].y * at->conjugation;
-        }
-        store_turned(at->to + first * 2 * sizeof(scalar), at->to_stride, run);
+    for (ptrdiff_t i = 0; i < CHUNK_PAIRS; i++) {
+        run.vectors[2 * i] = values[first + i].x;
+        run.vectors[2 * i + 1] = values[first + i].y * at->conjugation;
     }
+    store_turned(at->to + first * 2 * sizeof(scalar), at->to_stride, run);
+}
+
+/* A point that fills a chunk is stored at once. Smaller ones wait in `values` for their neighbours.
+ */
+WF_INLINE void put_point(const cursor *at, int i, real2 value, real2 *values) {
+    values[i] = value;
+    if (CHUNK_PAIRS == 1)
+        store_points(at, i, values);
+}
+
+WF_INLINE void store_waiting_points(const cursor *at, int count, const real2 *values) {
+#pragma GCC unroll 10
+    for (int next = 0; CHUNK_PAIRS > 1 && next < count; next += CHUNK_PAIRS)
+        store_points(at, run_start(next, CHUNK_PAIRS, count), values);
 }
 
 /* Clears the imaginary parts that a DFT to reals must not read, even if they are NaN. The twiddles
