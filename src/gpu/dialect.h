@@ -14,6 +14,7 @@ struct wf_dialect {
      *   FLOAT_BITS(x), BITS_FLOAT(x)
      *   FORGET(x)                   may hide an unsigned variable's value from the optimiser
      *   LOAD_ONCE(place), STORE_ONCE(place, value)   accesses that the cache need not keep
+     *   LOAD_ROW(place)             a load that has the cache fetch all of its 128 bytes
      * DOUBLE_PRECISION and the types `real` and `real2` are defined after it. */
     const char *prelude;
     const char *fp64; /* what using doubles takes */

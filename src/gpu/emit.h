@@ -46,7 +46,7 @@ int64_t wf_element_index(const wf_emitter *emitter, const wf_index *index, int e
 bool wf_element_exists(const wf_emitter *emitter, int element);
 
 /* A large prime's butterfly gives results k and n-k together, and storing them together frees
- * their registers. Other elements are stored in their own order. */
+ * their registers. Through a fold, elements from opposite ends are stored together too. */
 bool wf_results_come_in_pairs(const wf_emitter *emitter);
 int wf_element_in_order(const wf_emitter *emitter, int place);
 

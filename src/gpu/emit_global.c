@@ -63,6 +63,8 @@ static const char *access_macro(const wf_schedule *kernel, bool storing) {
         return once && kernel->follows && !kernel->leads ? "STORE_ONCE" : "STORE";
     if (kernel->follows)
         return "LOAD_FRESH";
+    if (!once && kernel->loads_runs)
+        return "LOAD_ROW";
     return once && kernel->leads ? "LOAD_ONCE" : "LOAD";
 }
 

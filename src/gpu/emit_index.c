@@ -72,13 +72,20 @@ bool wf_results_come_in_pairs(const wf_emitter *emitter) {
     return count > 7 && wf_smallest_factor(count) == count;
 }
 
+/* The fold through which this phase stores, if any. */
+static const wf_fold *stored_fold(const wf_emitter *emitter) {
+    const wf_schedule *kernel = emitter->kernel;
+    bool stores = emitter->phase == &kernel->phases[kernel->phase_count - 1];
+    return stores && kernel->pass.destination.fold.length ? &kernel->pass.destination.fold : NULL;
+}
+
 int wf_element_in_order(const wf_emitter *emitter, int place) {
-    if (!wf_results_come_in_pairs(emitter))
-        return place;
-    int k = place / 2 + 1;
-    return place == emitter->element_count - 1 ? 0
-           : place % 2 == 0                    ? k
-                                               : emitter->element_count - k;
+    int count = emitter->element_count, pair = place / 2;
+    if (wf_results_come_in_pairs(emitter))
+        return place == count - 1 ? 0 : place % 2 == 0 ? pair + 1 : count - 1 - pair;
+    if (stored_fold(emitter))
+        return place % 2 == 0 ? pair : count - 1 - pair;
+    return place;
 }
 
 void wf_start_phase(wf_emitter *emitter, const wf_phase *phase) {
@@ -98,6 +105,34 @@ void wf_start_phase(wf_emitter *emitter, const wf_phase *phase) {
     }
 }
 
+/* A fold fills each cache line from two ends of the spectrum, and a line that stays half written
+ * costs a read of memory. So the digits above the half axis count 0, last, 1, last but one, and so
+ * on. Defines `position`, the item in that order. */
+static void write_position(wf_emitter *emitter) {
+    const wf_phase *phase = emitter->phase;
+    const wf_fold *fold = stored_fold(emitter);
+    int below = 1, paired = 1, i = 0;
+    for (bool past_half = !fold; !past_half && i < phase->spread.count; i++) {
+        below *= phase->extents[phase->spread.digits[i]];
+        past_half = phase->spread.digits[i] == fold->half_axis;
+    }
+    for (; fold && i < phase->spread.count; i++) {
+        int digit = phase->spread.digits[i];
+        if (digit == WF_LINE_DIGIT || fold->index.weight[digit] == 0)
+            break;
+        paired *= phase->extents[digit];
+    }
+    if (paired <= 2) {
+        wf_line(emitter->out, "const unsigned position = item;");
+        return;
+    }
+    wf_line(emitter->out, "const unsigned upper = item / %d %% %d;", below, paired);
+    wf_line(emitter->out,
+            "const unsigned position = item + ((upper %% 2 ? %d - upper / 2 : upper / 2) - upper) "
+            "* %d;",
+            paired - 1, below);
+}
+
 static void write_spread_coordinates(wf_emitter *emitter) {
     const wf_phase *phase = emitter->phase;
     int below = 1;
@@ -109,7 +144,7 @@ static void write_spread_coordinates(wf_emitter *emitter) {
             wf_write(emitter->out, "const int own");
         else
             wf_write(emitter->out, "const int d%d", digit);
-        wf_line(emitter->out, " = item / %d %% %d;", below, phase->extents[digit]);
+        wf_line(emitter->out, " = position / %d %% %d;", below, phase->extents[digit]);
         below *= phase->extents[digit];
     }
     const wf_schedule *kernel = emitter->kernel;
@@ -140,6 +175,7 @@ static void write_loop_coordinates(wf_emitter *emitter) {
 
 void wf_open_item(wf_emitter *emitter) {
     const wf_schedule *kernel = emitter->kernel;
+    write_position(emitter);
     write_spread_coordinates(emitter);
     write_loop_coordinates(emitter);
     if (kernel->cluster > 1 && !emitter->phase->remote) {

@@ -33,6 +33,11 @@ typedef struct tally {
     double cycles[WF_RESOURCE_COUNT];
 } tally;
 
+/* Some drivers report none. */
+static double far_cache_bytes(const wf_limits *limits) {
+    return (double)wf_max(limits->cache_bytes, 1 << 10);
+}
+
 static int exchange_count(const tally *block) {
     const bool *staged = block->shape->staged;
     return (int)wf_max(0, block->rounds->phase_count + staged[WF_LOADING] + staged[WF_STORING] - 1);
@@ -178,7 +183,7 @@ static void add_exchanges(tally *block) {
     double twiddle_rows = (double)profile->twiddled_points * rows_per_point;
     double table_bytes = (double)profile->table_entries * profile->value_bytes;
     double near_misses = table_bytes / (table_bytes + RATES.table_room * block->near_cache_bytes);
-    double far_misses = table_bytes / (table_bytes + (double)block->limits->cache_bytes / 4);
+    double far_misses = table_bytes / (table_bytes + far_cache_bytes(block->limits) / 4);
     block->cycles[WF_LOCAL] +=
         table_rows * RATES.table_access + twiddle_rows * RATES.outer_twiddle_access;
     block->cycles[WF_FAR_CACHE] += table_rows * RATES.table_near_miss * near_misses;
@@ -217,7 +222,7 @@ static void add_traffic(tally *block, int which, double rows) {
     block->cycles[WF_FAR_CACHE] += rows * rates->chain_waste * waste(&runs->warp, ROW_BYTES);
     block->cycles[WF_MEMORY] += rows * (side->in_scratch ? rates->chain_scratch_row : 0);
     block->cycles[WF_MEMORY] +=
-        rows * RATES.chain_overflow * side->item_bytes / (double)block->limits->cache_bytes;
+        rows * RATES.chain_overflow * side->item_bytes / far_cache_bytes(block->limits);
 }
 
 static void add_side(tally *block, int which) {
@@ -259,7 +264,7 @@ static double miss_share(const wf_profile *profile, const wf_limits *limits) {
         bytes += (double)profile->tile_count *
                  (double)(side->tile_points * side->element_bytes * side->arrays);
     }
-    double fill = bytes / (double)wf_max(limits->cache_bytes, 1) / RATES.cache_half_miss_fill;
+    double fill = bytes / far_cache_bytes(limits) / RATES.cache_half_miss_fill;
     double cube = fill * fill * fill;
     return cube * cube / (1 + cube * cube);
 }
@@ -287,7 +292,6 @@ static void spread_over_processors(tally *block, wf_estimate *estimate) {
         blocks / usable + RATES.imbalance * (ceil(blocks / usable) - blocks / usable);
     double together = fmin(estimate->resident, most_blocks);
 
-    cycles[WF_ISSUE] *= 1 + RATES.code_miss * block->code_length / 1000;
     cycles[WF_ISSUE] += RATES.block_work + RATES.local_issue_share * cycles[WF_LOCAL];
     double lifetime = RATES.block_latency + cycles[WF_LATENCY] +
                       RATES.own_memory_share * cycles[WF_MEMORY] +
@@ -323,11 +327,13 @@ wf_estimate wf_estimate_shape(const wf_profile *profile, const wf_shape *shape,
     block.near_cache_bytes = LEAST_NEAR_CACHE_BYTES +
                              fmax(0, (double)limits->processor_bytes - bytes * estimate.resident);
     block.miss_share = miss_share(profile, limits);
-    for (int which = WF_LOADING; which <= WF_STORING; which++) {
+    for (int which = WF_LOADING; which <= WF_STORING; which++)
         block.runs[which] = wf_measure_runs(profile, shape, rounds, which);
-        add_side(&block, which);
-    }
     add_butterflies(&block);
+    /* Long code outruns the instruction cache. */
+    block.cycles[WF_ISSUE] *= 1 + RATES.code_miss * block.code_length / 1000;
+    add_side(&block, WF_LOADING);
+    add_side(&block, WF_STORING);
     add_exchanges(&block);
     spread_over_processors(&block, &estimate);
     estimate.price = estimate.seconds;

@@ -130,6 +130,7 @@ bool wf_schedule_kernel(const wf_pass *pass, const wf_candidate *candidate, cons
     for (int which = WF_LOADING; which <= WF_STORING; which++)
         kernel->whole_rows[which] =
             wf_measure_runs(&profile, shape, &rounds, which).warp.alignment >= 128;
+    kernel->loads_runs = profile.sides[WF_LOADING].link_count > 0;
     kernel->lines = shape->lines;
     kernel->threads = shape->threads;
     kernel->resident = candidate->estimate.resident;

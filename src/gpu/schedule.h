@@ -31,6 +31,7 @@ typedef struct wf_schedule {
     int lines, threads, resident;
     bool follows, leads; /* another pass of its chain */
     bool whole_rows[2];  /* each warp fills every cache line that it touches, loading and storing */
+    bool loads_runs;     /* the source has neighbouring elements, so the rest of a line is wanted */
     int loop_count;
     int loop_axes[WF_MAX_AXES];
 

@@ -38,6 +38,7 @@ const wf_dialect host_dialect = {
                "#define BLOCK hardware.block\n"
                "#define BARRIER() hardware.barrier(__LINE__, 0)\n"
                "#define FORGET(value)\n"
+               "#define LOAD_ROW(place) (place)\n"
                "#define LOAD_ONCE(place) (place)\n"
                "#define STORE_ONCE(place, value) ((place) = (value))\n"
                "#define FLOAT_BITS(x) (float_or_bits){.value = x}.bits\n"
