@@ -31,7 +31,9 @@ typedef struct form {
 static const access FROM_CELLS = {.plain = "load_cell(input(&at, #))"};
 static const access FROM_PAIRS = {.plain = "load_pairs(input(&at, #))"};
 static const access FROM_SCALED_PAIRS = {.plain = "amplified(&at, load_pairs(input(&at, #)))"};
-static const access FROM_LINES = {.plain = "load_point(&at, #, @)"};
+static const access FROM_LINES = {.plain =
+                                      "POINT_FILLS_CHUNK ? load_point(&at, #, values) : values[#]",
+                                  .all = "if (!POINT_FILLS_CHUNK) load_lines(&at, @, values);"};
 static const access FROM_VECTORS = {.plain = "load_vector(input(&at, #))"};
 static const access FROM_REALS = {.plain = "load_reals(input(&at, #))"};
 static const access FROM_TWIDDLED = {.plain = "twiddled(&at, #, load_cell(input(&at, #)))",
@@ -51,8 +53,9 @@ static const access FROM_FOLDED_PAIRS = {.plain = "load_pairs(input(&at, #))",
 
 static const access TO_CELLS = {.plain = "store_cell(output(&at, #), $);"};
 static const access TO_PAIRS = {.plain = "store_pairs(output(&at, #), $);"};
-static const access TO_LINES = {.plain = "put_point(&at, #, $, values);",
-                                .all = "store_waiting_points(&at, @, values);"};
+static const access TO_LINES = {
+    .plain = "values[#] = $; if (POINT_FILLS_CHUNK) store_points(&at, #, values);",
+    .all = "if (!POINT_FILLS_CHUNK) store_lines(&at, @, values);"};
 static const access TO_VECTORS = {.plain = "store_vector(output(&at, #), $);"};
 static const access TO_REALS = {.plain = "store_reals(output(&at, #), $);"};
 static const access TO_TWIDDLED = {.plain = "store_cell(output(&at, #), twiddled(&at, #, $));",

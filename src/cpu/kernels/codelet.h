@@ -127,13 +127,27 @@ WF_INLINE void store_turned_rows(const cursor *at, int count, const real2 *value
     }
 }
 
-/* Point i of lines that have `count` adjacent points, one line in each lane. Points that lie in the
- * same chunk share their loads, as the compiler sees. */
-WF_INLINE real2 load_point(const cursor *at, int i, int count) {
-    ptrdiff_t first = run_start(i / CHUNK_PAIRS * CHUNK_PAIRS, CHUNK_PAIRS, count);
+/* A chunk's worth of points from lines of adjacent points, one line in each lane. */
+WF_INLINE void load_points(const cursor *at, ptrdiff_t first, real2 *values) {
     square run = load_turned(at->from + first * 2 * sizeof(scalar), at->from_stride);
-    return (real2){run.vectors[2 * (i - first)] * at->gain,
-                   run.vectors[2 * (i - first) + 1] * (at->gain * at->conjugation)};
+#pragma GCC unroll 2
+    for (ptrdiff_t i = 0; i < CHUNK_PAIRS; i++)
+        values[first + i] = (real2){run.vectors[2 * i] * at->gain,
+                                    run.vectors[2 * i + 1] * (at->gain * at->conjugation)};
+}
+
+/* Such a point moves just when it is needed, which saves spills. Smaller ones move all at once. */
+enum { POINT_FILLS_CHUNK = CHUNK_PAIRS == 1 };
+
+WF_INLINE real2 load_point(const cursor *at, ptrdiff_t i, real2 *values) {
+    load_points(at, i, values);
+    return values[i];
+}
+
+WF_INLINE void load_lines(const cursor *at, int count, real2 *values) {
+#pragma GCC unroll 20
+    for (int next = 0; next < count; next += CHUNK_PAIRS)
+        load_points(at, run_start(next, CHUNK_PAIRS, count), values);
 }
 
 WF_INLINE void store_points(const cursor *at, ptrdiff_t first, const real2 *values) {
@@ -146,17 +160,9 @@ WF_INLINE void store_points(const cursor *at, ptrdiff_t first, const real2 *valu
     store_turned(at->to + first * 2 * sizeof(scalar), at->to_stride, run);
 }
 
-/* A point that fills a chunk is stored at once. Smaller ones wait in `values` for their neighbours.
- */
-WF_INLINE void put_point(const cursor *at, int i, real2 value, real2 *values) {
-    values[i] = value;
-    if (CHUNK_PAIRS == 1)
-        store_points(at, i, values);
-}
-
-WF_INLINE void store_waiting_points(const cursor *at, int count, const real2 *values) {
-#pragma GCC unroll 10
-    for (int next = 0; CHUNK_PAIRS > 1 && next < count; next += CHUNK_PAIRS)
+WF_INLINE void store_lines(const cursor *at, int count, const real2 *values) {
+#pragma GCC unroll 20
+    for (int next = 0; next < count; next += CHUNK_PAIRS)
         store_points(at, run_start(next, CHUNK_PAIRS, count), values);
 }
 
