@@ -232,7 +232,7 @@ static void open_site(void) {
 static void run_trials(const trial *trials, int count, FILE *file) {
     const subject *previous = NULL;
     for (const trial *next = trials; next < trials + count; next++) {
-        if (!next->program || wf_gpu_program_spills(next->program))
+        if (!next->of || !next->program || wf_gpu_program_spills(next->program))
             continue;
         double seconds = time_trial(next);
         bool agrees = agrees_with_first(next, next->of != previous);

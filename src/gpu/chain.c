@@ -86,15 +86,13 @@ int wf_chain_length(const wf_pass_list *list, int first) {
 }
 
 void wf_lay_out_chain(const wf_limits *limits, wf_chain *chain) {
-    int64_t traffic = 0;
-    chain->items = 0;
+    int64_t traffic = 1;
+    chain->items = slowest_extent(&chain->passes[0].pass);
     for (int i = 0; i < chain->count; i++) {
-        const wf_schedule *kernel = &chain->passes[i];
-        chain->items =
-            wf_gcd(chain->items, kernel->pass.extents[kernel->loop_axes[kernel->loop_count - 1]]);
-        traffic = wf_max(traffic, wf_pass_traffic(&kernel->pass));
+        chain->items = wf_gcd(chain->items, slowest_extent(&chain->passes[i].pass));
+        traffic = wf_max(traffic, wf_pass_traffic(&chain->passes[i].pass));
     }
-    int64_t item_bytes = traffic / chain->items,
+    int64_t item_bytes = wf_max(1, traffic / chain->items),
             period_bytes = wf_min(PERIOD_BYTES, limits->chain_bytes);
     chain->chunk_items = (int)wf_ceil_div(period_bytes, item_bytes);
     chain->chunk_periods = (int)wf_max(1, item_bytes / period_bytes);
@@ -113,7 +111,7 @@ void wf_lay_out_chain(const wf_limits *limits, wf_chain *chain) {
     /* By the time all the blocks that run at once have been replaced, a chunk is finished. */
     int64_t running = (int64_t)limits->processors * chain->passes[0].resident;
 
-    chain->lag = chain->chunk_periods - 1 + (int)wf_ceil_div(running, chain->seats);
+    chain->lag = chain->chunk_periods - 1 + (int)wf_ceil_div(running, wf_max(chain->seats, 1));
     chain->blocks =
         (chain->chunks * chain->chunk_periods + (int64_t)chain->lag * (chain->count - 1)) *
         chain->seats;

@@ -177,7 +177,7 @@ static void try_blocks(search *state) {
              shape->cluster++) {
             bool nearly_even = points % shape->cluster == 0 ||
                                (points % 2 == 1 && (shape->cluster & (shape->cluster - 1)) == 0 &&
-                                4 * wf_round_up(points, shape->cluster) <= 5 * points);
+                                4 * wf_round_up(points, shape->cluster) <= (int64_t)5 * points);
             if (nearly_even && wf_list_rounds(state->profile, shape, &state->rounds))
                 try_lines(state);
         }

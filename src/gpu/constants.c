@@ -70,8 +70,11 @@ wefft_status wf_fill_constants(const wf_constants *constants, const wf_pass_list
                                void **entries, int64_t *bytes) {
     int entry_bytes = wf_element_bytes(WF_INTERLEAVED, list->precision);
     *bytes = constants->entries * entry_bytes;
-    *entries = *bytes ? calloc(1, (size_t)*bytes) : NULL;
-    if (constants->failed || (*bytes && !*entries))
+    *entries = NULL;
+    if (*bytes == 0 && !constants->failed)
+        return WEFFT_OK;
+    *entries = constants->failed ? NULL : calloc(1, (size_t)*bytes);
+    if (!*entries)
         return WF_OUT_OF_HOST_MEMORY();
     for (int i = 0; i < constants->count; i++) {
         const wf_constant_run *run = &constants->runs[i];

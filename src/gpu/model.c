@@ -324,6 +324,7 @@ wf_estimate wf_estimate_shape(const wf_profile *profile, const wf_shape *shape,
         .seconds = INFINITY, .price = INFINITY, .resident = resident_blocks(&block, bytes)};
     if (bytes > (double)limits->tile_bytes || estimate.resident < 1)
         return estimate;
+
     block.near_cache_bytes = LEAST_NEAR_CACHE_BYTES +
                              fmax(0, (double)limits->processor_bytes - bytes * estimate.resident);
     block.miss_share = miss_share(profile, limits);

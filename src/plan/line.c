@@ -22,7 +22,7 @@ wf_index wf_add_axis(wf_pass *pass, int64_t extent) {
 
 static int choose(wf_pass_builder *builder, int count) {
     builder->variant_count = (int)wf_max(builder->variant_count, count);
-    return (int)wf_min(builder->variant, count - 1);
+    return (int)wf_max(0, wf_min(builder->variant, count - 1));
 }
 
 /* Instructions for a DFT whose length has no prime factor above 7. */
@@ -191,7 +191,7 @@ wf_line_map wf_write_line(wf_pass_builder *builder, int64_t length, bool real) {
     int64_t factors[REAL_FACTOR_CHOICES] = {smooth};
     int factor_count = real ? real_factors(smooth, longest_real, factors) : smooth > 1;
     int choice = choose(builder, factor_count + (smooth < length ? PADDED_CHOICES : 0));
-    if (choice < factor_count)
+    if (choice < factor_count && factors[choice] > 1)
         return write_factored(builder, length, factors[choice], real);
     return write_bluestein(builder, length, real, choice - factor_count);
 }

@@ -43,6 +43,14 @@ static bool is_end(const search *state, stop at) {
     return at.axis == state->job->transformed_count;
 }
 
+static int64_t whole_length(const search *state, stop at) {
+    return at.padded ? at.padded : state->job->problem.axes[at.axis].length;
+}
+
+static int64_t remaining_length(const search *state, stop at) {
+    return at.done > 1 ? whole_length(state, at) / at.done : whole_length(state, at);
+}
+
 static double price(search *state, const wf_leg *leg, const wf_layout *from, const wf_layout *to,
                     int *variant_count) {
     wf_pass_list list = {.tables = state->tables};
@@ -59,10 +67,10 @@ static wf_layout layout_at(const search *state, stop at) {
         return wf_input_layout(job);
     if (is_end(state, at))
         return wf_output_layout(job);
-    int64_t whole = at.padded ? at.padded : job->problem.axes[at.axis].length;
+
     wf_leg arriving = {.first_axis = at.axis, .part_count = at.done > 1};
     arriving.parts[0] =
-        (wf_part){at.padded ? WF_OUTWARD_PIECE : WF_PIECE, 1, at.done, whole / at.done};
+        (wf_part){at.padded ? WF_OUTWARD_PIECE : WF_PIECE, 1, at.done, remaining_length(state, at)};
     wf_layout layout = wf_scratch_layout_after(job, &arriving, WF_SCRATCH_A);
     layout.cached = at.cached;
     /* Where the data will rest is settled later; this is the likely place. */
@@ -77,7 +85,7 @@ static double cost_floor(const search *state, stop at) {
     if (is_end(state, at))
         return 0;
     const wf_problem_axis *axes = state->job->problem.axes;
-    double points = (double)(at.padded ? at.padded : axes[at.axis].length) / (double)at.done;
+    double points = (double)remaining_length(state, at);
     for (int axis = at.axis + 1; !at.padded && axis < state->job->transformed_count; axis++)
         points *= (double)axes[axis].length;
     double passes = fmax(1, ceil(log(points) / log((double)state->tile_points) - 1e-9));
@@ -144,8 +152,7 @@ static void consider_pieces(search *state, const wf_leg *leg, stop at, int64_t r
             consider_pieces(state, leg, at, room, chosen * power, undecided, best);
         return;
     }
-    int64_t whole = at.padded ? at.padded : state->job->problem.axes[at.axis].length;
-    int64_t rest = whole / at.done / chosen;
+    int64_t rest = remaining_length(state, at) / chosen;
     if (chosen == 1 || rest == 1)
         return;
     wf_leg longer = *leg;
@@ -161,8 +168,7 @@ static void consider_extensions(search *state, const wf_leg *leg, stop at, int64
                                 way *best) {
     if (is_end(state, at) || leg->part_count == WF_MAX_PARTS)
         return;
-    int64_t whole = at.padded ? at.padded : state->job->problem.axes[at.axis].length;
-    int64_t remaining = whole / at.done;
+    int64_t whole = whole_length(state, at), remaining = remaining_length(state, at);
     const wf_limits *limits = state->job->limits;
     if (remaining <= room && (!at.padded || at.done > 1)) {
         wf_leg longer = *leg;

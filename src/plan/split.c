@@ -35,9 +35,12 @@ static void substitute(wf_index *index, int axis, const digits *order) {
     wf_index_add(index, &value, weight);
 }
 
-/* The extent of the top digit that covers `extent` points. */
-static int64_t top_extent(const digits *order, int64_t extent) {
-    return wf_ceil_div(extent, value_from(order, 0).weight[order->axes[0]]);
+/* The points that one step of the top digit covers. */
+static int64_t top_weight(const digits *order) {
+    int64_t weight = 1;
+    for (int i = 1; i < order->count; i++)
+        weight *= order->radices[i];
+    return weight;
 }
 
 static bool split_view(wf_view *view, int axis, const digits *order, int64_t extent) {
@@ -46,7 +49,7 @@ static bool split_view(wf_view *view, int axis, const digits *order, int64_t ext
     for (int i = 0; i < view->window_count; i++)
         substitute(&view->windows[i].index, axis, order);
     wf_index value = value_from(order, 0);
-    if (extent % value.weight[order->axes[0]] == 0)
+    if (extent % top_weight(order) == 0)
         return true;
     if (view->window_count == WF_MAX_WINDOWS)
         return false;
@@ -84,7 +87,7 @@ bool wf_split_axis(const wf_pass *pass, int axis, const int *radices, int count,
         split->extents[order.axes[i]] = radices[i];
     }
     int64_t extent = pass->extents[axis];
-    split->extents[axis] = top_extent(&order, extent);
+    split->extents[axis] = wf_ceil_div(extent, top_weight(&order));
     if (!split_view(&split->source, axis, &order, extent))
         return false;
 
@@ -100,7 +103,7 @@ bool wf_split_axis(const wf_pass *pass, int axis, const int *radices, int count,
         if (step.axis == axis) {
             extent = step.length;
             step.axis = order.axes[0];
-            step.length = top_extent(&order, extent);
+            step.length = wf_ceil_div(extent, top_weight(&order));
         }
         substitute(&step.index, axis, &order);
         substitute(&step.other, axis, &order);

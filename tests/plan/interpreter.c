@@ -136,7 +136,7 @@ static void run_along_axis(tile *box, const wf_step *step) {
     value *roots = test_calloc((size_t)step->length, sizeof *roots);
     for (int64_t j = 0; j < step->length; j++)
         roots[j] = unit_root(step->sign * j, step->length);
-    for (int64_t line = 0; line < lines; line++) {
+    for (int64_t line = 0; stride > 0 && line < lines; line++) {
         const value *in = box->values + line % stride + line / stride * stride * before;
         value *out = results + line % stride + line / stride * stride * after;
         for (int64_t k = 0; k < after; k++) {
