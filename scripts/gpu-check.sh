@@ -40,6 +40,12 @@ one_problem_per_algorithm=(
     "c2c:f32:100,batch=7,split"     # split
 )
 
+# A small card, on which these problems take clusters or chains.
+small_card=processors=2,tile_bytes=20000,processor_bytes=65536
+cluster_limits=$small_card,chain_bytes=0
+chain_limits=$small_card,cluster=1,chain_bytes=131072,cache_bytes=393216
+larger_than_a_block=("c2c:f32:64x64,batch=32" "c2c:f32:2039,batch=40" "r2c:f32:8192,batch=32")
+
 root=$(cd "$(dirname "$0")/.." && pwd)
 build=$root/build-gpu
 logs=
@@ -128,7 +134,7 @@ sanitize() {
     local tool process processes=() status=0
     for tool in memcheck racecheck; do
         compute-sanitizer --tool $tool --error-exitcode 1 "$wefft" verify --device cuda --quick \
-            "${one_problem_per_algorithm[@]}" >"$build/$tool.log" 2>&1 &
+            "$@" >"$build/$tool.log" 2>&1 &
         processes+=($!)
     done
     for process in "${processes[@]}"; do
@@ -141,7 +147,9 @@ sanitize() {
 }
 
 section_sanitize() {
-    step "memcheck and racecheck" sanitize
+    step "memcheck and racecheck" sanitize "${one_problem_per_algorithm[@]}"
+    WEFFT_LIMITS=$cluster_limits step "the same with clusters" sanitize "${larger_than_a_block[@]}"
+    WEFFT_LIMITS=$chain_limits step "the same with chains" sanitize "${larger_than_a_block[@]}"
 }
 
 section_runtime() {

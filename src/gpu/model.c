@@ -19,6 +19,10 @@ enum { LEAST_NEAR_CACHE_BYTES = 28 << 10 };
  * butterflies, which takes about 5 ms to compile. */
 static const double COMPILE_PRICE = 1e-4;
 
+/* A cluster cannot stage its loads, and with each thread in a sector of its own, its time varies
+ * twofold in ways that the estimate does not see. */
+static const double SCATTERED_CLUSTER_PRICE = 1.6;
+
 /* One block's work, as it is being added up. */
 typedef struct tally {
     const wf_profile *profile;
@@ -337,7 +341,9 @@ wf_estimate wf_estimate_shape(const wf_profile *profile, const wf_shape *shape,
     add_side(&block, WF_STORING);
     add_exchanges(&block);
     spread_over_processors(&block, &estimate);
-    estimate.price = estimate.seconds;
+    bool is_scattered =
+        shape->cluster > 1 && block.runs[WF_LOADING].warp.bytes < 0.5 * SECTOR_BYTES;
+    estimate.price = estimate.seconds * (is_scattered ? SCATTERED_CLUSTER_PRICE : 1);
     for (int i = 0; i < rounds->count; i++)
         estimate.price +=
             estimate.seconds * COMPILE_PRICE * rounds->phases[rounds->rounds[i].phase].points;

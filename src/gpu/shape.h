@@ -130,7 +130,7 @@ typedef enum wf_resource {
 
 typedef struct wf_estimate {
     double seconds; /* INFINITY if the shape does not fit */
-    double price;   /* the same, raised a little for a long compilation */
+    double price;   /* the same, raised for a long compilation or a doubtful estimate */
     int resident;   /* blocks on a processor at once */
     double cycles[WF_RESOURCE_COUNT];
 } wf_estimate;
