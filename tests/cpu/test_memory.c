@@ -76,7 +76,7 @@ static void arrays_are_never_overrun_and_alignment_changes_no_bit(void **state) 
     check_between_fences("c2c:f32:1024");
     check_between_fences("c2r:f32:2048");
     check_between_fences("r2c:f64:600000");
-    check_between_fences("c2c:f32:100003");
+    check_between_fences("c2c:f32:400009");
 }
 
 static void check_unread_parts(const char *precision, int64_t length, int64_t batch) {

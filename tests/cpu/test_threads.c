@@ -38,7 +38,7 @@ static void bits_do_not_depend_on_who_runs_the_tasks(void **state) {
         "r2c:f32:60x84x100",      "c2r:f64:45x50x75",
         "c2c:f64:1000,batch=201", "c2c:f32:8,batch=50001",
         "c2c:f64:360000",         "r2c:f64:600000",
-        "c2c:f32:100003",         "c2c:f16:500,batch=333,stride=333"};
+        "c2c:f32:400009",         "c2c:f16:500,batch=333,stride=333"};
     for (int i = 0; i < COUNT_OF(words); i++) {
         subject tested = subject_create(words[i]);
         char *expected = serial_result(&tested);

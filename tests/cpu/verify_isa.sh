@@ -14,7 +14,8 @@ set -- "$@" verify --device cpu --jobs 1
 "$@" --sweep "1-$longest" --max-elements 1
 "$@" --sweep "1-$((longest / 8))" --max-elements "$((longest * 3))"
 "$@" --random "$problems" --max-elements 8000
-WEFFT_LIMITS=tile_bytes=2048,max_prime=7,max_radix=8 "$@" --random "$problems" --max-elements 8000
+# max_prime stays: the accuracy bound for 11 and 13 is that of butterflies, not of a convolution.
+WEFFT_LIMITS=tile_bytes=2048,max_radix=8 "$@" --random "$problems" --max-elements 8000
 # Tiles this large put the lanes inside the lines of a long convolution's middle pass.
 WEFFT_LIMITS=tile_bytes=8192 "$@" --quick --sweep "$((longest * 2))-$((longest * 2 + longest / 20))" \
     --max-elements 1
