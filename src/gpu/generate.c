@@ -142,6 +142,7 @@ static bool rank_by_schedules(const wf_pass *pass, const wf_profile *profile,
             !wf_list_rounds(profile, &next->shape, &rounds))
             continue;
         rounds.conflicts = kernel->conflicts;
+        rounds.local_bytes = (double)kernel->local_points * profile->value_bytes;
         next->estimate = wf_estimate_shape(profile, &next->shape, &rounds, limits);
     }
     free(kernel);

@@ -19,9 +19,8 @@ enum { LEAST_NEAR_CACHE_BYTES = 28 << 10 };
  * butterflies, which takes about 5 ms to compile. */
 static const double COMPILE_PRICE = 1e-4;
 
-/* A cluster cannot stage its loads, and with each thread in a sector of its own, its time varies
- * twofold in ways that the estimate does not see. */
-static const double SCATTERED_CLUSTER_PRICE = 1.6;
+/* A kernel that may thrash takes anything up to twice its estimate. */
+static const double THRASHING_PRICE = 1.6;
 
 /* One block's work, as it is being added up. */
 typedef struct tally {
@@ -320,6 +319,25 @@ static void spread_over_processors(tally *block, wf_estimate *estimate) {
                         (RATES.tail_share * lifetime + lockstep * serial) / CYCLES_PER_SECOND;
 }
 
+/* Loading a sector piecemeal relies on the near cache to keep it. That fails when the running
+ * threads' sectors nearly fill the cache, and often when each thread works through several rows,
+ * which is no risk worth taking outside a cluster, where a copying phase can stand in. */
+static bool may_thrash(const tally *block, int resident) {
+    const wf_side *source = &block->profile->sides[WF_LOADING];
+    const wf_runs *runs = &block->runs[WF_LOADING];
+    if (block->rounds->count == 0 || runs->warp.bytes >= 0.5 * SECTOR_BYTES ||
+        runs->block.bytes < SECTOR_BYTES)
+        return false;
+    double items = (double)block->rounds->phases[0].items * block->tiles;
+    double item_bytes =
+        (double)(source->tile_points * source->element_bytes) * block->tiles / items;
+    if (block->shape->cluster == 1 && item_bytes > ROW_BYTES)
+        return true;
+    double bytes = item_bytes * fmin(items, block->shape->threads);
+    double padding = fmax(0, block->rounds->local_bytes - local_bytes(block));
+    return bytes * resident > 0.85 * (block->near_cache_bytes - padding * resident);
+}
+
 wf_estimate wf_estimate_shape(const wf_profile *profile, const wf_shape *shape,
                               const wf_rounds *rounds, const wf_limits *limits) {
     tally block = {profile, shape, rounds, limits, .tiles = (double)shape->lines / shape->cluster};
@@ -341,9 +359,8 @@ wf_estimate wf_estimate_shape(const wf_profile *profile, const wf_shape *shape,
     add_side(&block, WF_STORING);
     add_exchanges(&block);
     spread_over_processors(&block, &estimate);
-    bool is_scattered =
-        shape->cluster > 1 && block.runs[WF_LOADING].warp.bytes < 0.5 * SECTOR_BYTES;
-    estimate.price = estimate.seconds * (is_scattered ? SCATTERED_CLUSTER_PRICE : 1);
+    estimate.price =
+        estimate.seconds * (may_thrash(&block, estimate.resident) ? THRASHING_PRICE : 1);
     for (int i = 0; i < rounds->count; i++)
         estimate.price +=
             estimate.seconds * COMPILE_PRICE * rounds->phases[rounds->rounds[i].phase].points;

@@ -182,7 +182,7 @@ static void count_factors(wf_round *round) {
 bool wf_list_rounds(const wf_profile *profile, const wf_shape *shape, wf_rounds *list) {
     bool reversed[WF_MAX_DFT_AXES] = {false};
     list->count = list->phase_count = 0;
-    list->conflicts = 0;
+    list->conflicts = list->local_bytes = 0;
     for (int i = 0; i < profile->dft_count; i++) {
         int axis = profile->dfts[i].dft_axis;
         const wf_radices *radices = &shape->radices[axis];

@@ -86,8 +86,9 @@ typedef struct wf_rounds {
         int64_t items; /* such groups in a tile */
         bool remote;   /* it holds the cluster's digit, so it reaches into the other blocks */
     } phases[WF_MAX_ROUNDS];
-    double
-        conflicts; /* accesses to local memory for each that is needed; 0 until they are counted */
+    /* 0 until a schedule has shown them. */
+    double conflicts;   /* accesses to local memory for each that is needed */
+    double local_bytes; /* with the padding */
 } wf_rounds;
 
 /* profile.c. The loop axes are joined into one line number, in this order, fastest first. */

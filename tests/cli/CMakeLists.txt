@@ -21,7 +21,7 @@ program_test(install "" ${here}/install.sh
   ${CMAKE_COMMAND} ${PROJECT_BINARY_DIR} ${CMAKE_C_COMPILER} "${CMAKE_C_FLAGS}")
 
 # Shrunken limits send tiny problems down the routes that only huge ones take otherwise.
-set(shrunken WEFFT_LIMITS=tile_bytes=512,max_prime=7,max_radix=8)
+set(shrunken WEFFT_LIMITS=tile_bytes=512,max_prime=13,max_radix=8)
 
 # Each takes one core, since ctest runs several at once.
 set(on_cpu ${wefft} verify --device cpu --jobs 1)
