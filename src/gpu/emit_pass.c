@@ -11,6 +11,17 @@ typedef struct item_loop {
     int items, turns, rounds;
 } item_loop;
 
+/* A large butterfly leaves room for few threads, but a copy before it can keep as many loads in
+ * flight as the butterfly has registers for. Small ones need theirs for addresses. */
+static int64_t largest_radix(const wf_pass *pass) {
+    const int64_t least_large = 20;
+    int64_t largest = 0;
+    for (int i = 0; i < pass->step_count; i++)
+        if (wf_is_dft(pass->steps[i].kind) && wf_extent_after(&pass->steps[i]) >= least_large)
+            largest = wf_max(largest, wf_extent_after(&pass->steps[i]));
+    return largest;
+}
+
 static item_loop plan_items(const wf_emitter *emitter) {
     const wf_schedule *kernel = emitter->kernel;
     item_loop loop = {.items = emitter->phase->items};
@@ -21,8 +32,10 @@ static item_loop plan_items(const wf_emitter *emitter) {
     int64_t per_thread = wf_ceil_div(loop.items, kernel->threads);
     int64_t batched_bytes =
         emitter->phase == kernel->phases ? 3 * BATCHED_BYTES / 2 : BATCHED_BYTES;
-    loop.rounds =
-        (int)wf_ceil_div(per_thread, wf_max(1, wf_min(MOST_TURNS, batched_bytes / item_bytes)));
+    int64_t most_turns = wf_max(1, wf_min(MOST_TURNS, batched_bytes / item_bytes));
+    if (emitter->phase == kernel->phases && emitter->phase->held.count == 0)
+        most_turns = wf_max(most_turns, largest_radix(&kernel->pass));
+    loop.rounds = (int)wf_ceil_div(per_thread, most_turns);
     loop.turns = (int)wf_ceil_div(per_thread, loop.rounds);
     return loop;
 }
