@@ -156,7 +156,8 @@ static wefft_status generate_best(const wf_pass_list *list, int first, const wf_
     wf_candidate shapes[SHAPES_TO_TRY];
     wefft_status status = WEFFT_ERROR_UNSUPPORTED;
     int length = wf_chain_length(list, first);
-    for (int i = 0; i < length; i++)
+    wf_profile_pass(&list->passes[first], &profiles[0]);
+    for (int i = 1; i < length; i++)
         wf_profile_pass(&list->passes[first + i], &profiles[i]);
     if (length > 1 && wf_choose_chain_shapes(profiles, length, limits, shapes))
         status = wf_generate_launch(list, first, length, shapes, limits, dialect, launch);

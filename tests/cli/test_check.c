@@ -108,7 +108,8 @@ static void stray_writes_are_caught(void **state) {
     assert_caught("c2c:f32:12,stride=2", copy_gap, "a guard was overwritten: scalar 2 of `out`");
     assert_caught("c2r:f32:12", write_input, "the input was changed: scalar 3");
     assert_true(check_with("c2r:f32:12,overwrite", write_input).passed);
-    assert_caught("c2c:f32:100003", write_after_workspace, "of `workspace`");
+    /* A prime whose convolution is too long for one tile, so that it needs a workspace. */
+    assert_caught("c2c:f32:300007", write_after_workspace, "of `workspace`");
 }
 
 static void flip_a_bit_late(const wefft_args *args, int run) {
