@@ -32,11 +32,9 @@ static int64_t covered_bytes(const wf_pass *pass, bool storing) {
     /* What a window leaves out does not count. */
     for (int i = 0; i < view->window_count; i++) {
         const wf_window *window = &view->windows[i];
-        int64_t highest = 0, unit = 0;
-        for (int axis = 0; axis < pass->axis_count; axis++) {
-            highest += window->index.weight[axis] * (extents[axis] - 1);
+        int64_t highest = wf_index_highest(pass, &window->index, extents), unit = 0;
+        for (int axis = 0; axis < pass->axis_count; axis++)
             unit = window->index.weight[axis] == 1 ? view->offset.weight[axis] : unit;
-        }
         reach -= unit * wf_max(0, highest + 1 - window->length);
     }
     int64_t stride = view->offset.weight[slowest];
@@ -45,21 +43,17 @@ static int64_t covered_bytes(const wf_pass *pass, bool storing) {
     return stride * extents[slowest] * wf_element_bytes(view->format, view->storage);
 }
 
-static bool may_alias(const wf_pass_list *list, const wf_view *a, const wf_view *b) {
-    return a->slot == b->slot ||
-           (list->in_place && a->slot < WF_SCRATCH_A && b->slot < WF_SCRATCH_A);
-}
-
 /* Whether an item of any pass touches no memory that another item touches in any pass. */
 static bool items_are_apart(const wf_pass_list *list, const wf_pass *passes, int count) {
     for (int i = 0; i < 2 * count; i++) {
         const wf_view *view = i % 2 ? &passes[i / 2].destination : &passes[i / 2].source;
         if (view->slot == WF_SCRATCH_B || (view->format == WF_SPLIT && list->in_place))
             return false; /* the counters lie there; the two arrays may interleave */
+        int64_t bytes = covered_bytes(&passes[i / 2], i % 2);
         for (int j = 0; j < i; j++) {
             const wf_view *other = j % 2 ? &passes[j / 2].destination : &passes[j / 2].source;
-            int64_t bytes = covered_bytes(&passes[i / 2], i % 2);
-            if (may_alias(list, view, other) &&
+
+            if (wf_slots_alias(view->slot, other->slot, list->in_place) &&
                 (bytes == 0 || bytes != covered_bytes(&passes[j / 2], j % 2)))
                 return false;
         }

@@ -15,10 +15,10 @@ enum { FEWEST_BLOCK_POINTS = 256, MOST_BLOCK_POINTS = 8192, LONG_RUN_BYTES = 128
 /* Clusters cost barriers and a trip between processors, which only large blocks repay. */
 enum { LEAST_CLUSTER_BYTES = 96 << 10, LEAST_CLUSTER_SHARE_BYTES = 24 << 10 };
 
-/* How widely to search: more finds slightly better shapes, and takes longer. */
 /* Merged butterflies may be real, with twice as many values as points. */
 enum { MOST_MERGED_POINTS = 32 };
 
+/* How widely to search: more finds slightly better shapes, and takes longer. */
 enum { USUAL_RADIX_SETS = 6, MOST_RADIX_SETS = 24, MOST_TURNS = 4 };
 enum { FEWEST_CHAIN_THREADS = 128, MOST_CHAIN_THREADS = 512, MOST_CHAIN_RESIDENT = 8 };
 
@@ -308,7 +308,6 @@ int wf_choose_shapes(const wf_profile *profile, const wf_limits *limits, wf_cand
 
 static double price_chain(search *states, const ranking *sets, int count, int threads, int resident,
                           wf_candidate *shapes) {
-
     for (int i = 0; i < count; i++) {
         ranking best = {&shapes[i], 0, 1};
         states[i].fixed_threads = threads;

@@ -29,9 +29,8 @@ static void emit_along_digit(wf_emitter *emitter, const wf_step *step) {
 
 static void emit_multiply(wf_emitter *emitter, const wf_step *step) {
     wf_thread_index entry = wf_declare_index(emitter, &step->index, 0);
-    wf_constant_run table = {.step = step->table, .count = 1};
-    for (int axis = 0; axis < emitter->kernel->pass.axis_count; axis++)
-        table.count += step->index.weight[axis] * (emitter->extents[axis] - 1);
+    int64_t highest = wf_index_highest(&emitter->kernel->pass, &step->index, emitter->extents);
+    wf_constant_run table = {.step = step->table, .count = highest + 1};
     int64_t start = wf_reserve_constants(emitter->constants, table);
     for (int element = 0; element < emitter->element_count; element++) {
         wf_complex factor =

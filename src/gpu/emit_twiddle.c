@@ -95,22 +95,16 @@ static int64_t held_unit(const wf_emitter *emitter, const wf_index *index) {
     return unit;
 }
 
-static int64_t highest_value(const wf_emitter *emitter, const wf_index *index) {
-    int64_t highest = 0;
-    for (int axis = 0; axis < emitter->kernel->pass.axis_count; axis++)
-        highest += index->weight[axis] * (emitter->extents[axis] - 1);
-    return highest;
-}
-
 void wf_emit_twiddle(wf_emitter *emitter, const wf_step *step) {
+    const wf_pass *pass = &emitter->kernel->pass;
     bool swap = held_unit(emitter, &step->index) == 0;
     const wf_index *a = swap ? &step->other : &step->index;
     const wf_index *b = swap ? &step->index : &step->other;
     twiddler twiddle = {.emitter = emitter,
                         .order = step->length,
                         .unit = wf_max(held_unit(emitter, a), 1),
-                        .highest_a = highest_value(emitter, a),
-                        .highest_b = highest_value(emitter, b)};
+                        .highest_a = wf_index_highest(pass, a, emitter->extents),
+                        .highest_b = wf_index_highest(pass, b, emitter->extents)};
     twiddle.a = wf_declare_index(emitter, a, 0);
     twiddle.b = wf_declare_index(emitter, b, 0);
     for (int element = 0; element < emitter->element_count; element++) {

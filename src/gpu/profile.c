@@ -95,13 +95,6 @@ static void profile_side(const wf_pass *pass, const wf_profile *profile, int whi
             side->alignment = (int)wf_gcd(side->alignment, wf_stride_bytes(view, axis));
 }
 
-static int64_t index_range(const wf_pass *pass, const wf_index *index, const int64_t *extents) {
-    int64_t range = 1;
-    for (int axis = 0; axis < pass->axis_count; axis++)
-        range += index->weight[axis] * (extents[axis] - 1);
-    return range;
-}
-
 void wf_profile_pass(const wf_pass *pass, wf_profile *profile) {
     *profile = (wf_profile){.value_bytes = wf_element_bytes(WF_INTERLEAVED, pass->precision),
                             .tile_count = wf_tile_count(pass),
@@ -117,7 +110,7 @@ void wf_profile_pass(const wf_pass *pass, wf_profile *profile) {
         profile->multiplied_points += step->kind == WF_MULTIPLY ? points : 0;
         profile->twiddled_points += step->kind == WF_TWIDDLE ? points : 0;
         if (step->kind == WF_MULTIPLY)
-            profile->table_entries += index_range(pass, &step->index, extents);
+            profile->table_entries += 1 + wf_index_highest(pass, &step->index, extents);
         if (step->axis < 0)
             continue;
         int64_t repeats = points / extents[step->axis];

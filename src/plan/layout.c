@@ -139,13 +139,8 @@ static bool tiles_are_apart(const wf_job *job, const wf_leg *leg, const wf_layou
     return true;
 }
 
-bool wf_share_memory(const wf_job *job, const wf_layout *a, const wf_layout *b) {
-    bool both_callers = a->slot < WF_SCRATCH_A && b->slot < WF_SCRATCH_A;
-    return a->slot == b->slot || (both_callers && job->problem.in_place);
-}
-
 bool wf_is_safe(const wf_job *job, const wf_leg *leg, const wf_layout *from, const wf_layout *to) {
-    if (!wf_share_memory(job, from, to))
+    if (!wf_slots_alias(from->slot, to->slot, job->problem.in_place))
         return true;
     return (keeps_places(job, leg) && same_layout(job->problem.rank, from, to)) ||
            tiles_are_apart(job, leg, from, to);

@@ -117,7 +117,7 @@ int wf_write_leg(const wf_job *job, const wf_leg *leg, const wf_layout *from, co
                  wf_pass_list *list, wf_pass *pass) {
     memset(pass, 0, offsetof(wf_pass, steps));
     pass->precision = wf_arithmetic(job->problem.storage);
-    pass->in_place = wf_share_memory(job, from, to);
+    pass->in_place = wf_slots_alias(from->slot, to->slot, job->problem.in_place);
     start_view(&pass->source, from);
     start_view(&pass->destination, to);
 

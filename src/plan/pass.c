@@ -95,6 +95,13 @@ int wf_collect_indices(wf_pass *pass, wf_index *indices[WF_MAX_INDICES]) {
     return count;
 }
 
+int64_t wf_index_highest(const wf_pass *pass, const wf_index *index, const int64_t *extents) {
+    int64_t highest = 0;
+    for (int axis = 0; axis < pass->axis_count; axis++)
+        highest += index->weight[axis] * (extents[axis] - 1);
+    return highest;
+}
+
 void wf_index_add(wf_index *index, const wf_index *term, int64_t factor) {
     for (int axis = 0; axis < WF_MAX_AXES; axis++)
         index->weight[axis] += factor * term->weight[axis];

@@ -153,6 +153,14 @@ int64_t wf_pass_traffic(const wf_pass *pass);
 enum { WF_MAX_INDICES = 2 * (WF_MAX_STEPS + WF_MAX_WINDOWS + 2) };
 int wf_collect_indices(wf_pass *pass, wf_index *indices[WF_MAX_INDICES]);
 
+/* The value of an index at the far corner of a box: its highest, if no weight is negative. */
+int64_t wf_index_highest(const wf_pass *pass, const wf_index *index, const int64_t *extents);
+
+/* Whether two slots are the same memory. */
+static inline bool wf_slots_alias(wf_slot a, wf_slot b, bool in_place) {
+    return a == b || (in_place && a < WF_SCRATCH_A && b < WF_SCRATCH_A);
+}
+
 /* Adds factor * term to an index. */
 void wf_index_add(wf_index *index, const wf_index *term, int64_t factor);
 

@@ -69,7 +69,7 @@ wf_layout wf_scratch_layout_after(const wf_job *job, const wf_leg *leg, wf_slot 
 /* Whether the data falls into items, small enough for the cache, that the leg does not mix. */
 bool wf_can_chain(const wf_job *job, const wf_leg *leg);
 bool wf_output_can_hold(const wf_job *job, const wf_leg *leg);
-bool wf_share_memory(const wf_job *job, const wf_layout *a, const wf_layout *b);
+
 /* Whether a leg between these layouts never overwrites what it has yet to read. */
 bool wf_is_safe(const wf_job *job, const wf_leg *leg, const wf_layout *from, const wf_layout *to);
 void wf_place_route(const wf_job *job, wf_route *route);
