@@ -85,17 +85,6 @@ static void descriptions_are_cut_like_snprintf(void **state) {
     wefft_plan_destroy(plan);
 }
 
-static wefft_device *open_target_or_skip(const char *name) {
-    wefft_device *target = NULL;
-    wefft_status status = wefft_device_open_target(name, &target);
-    if (status == WEFFT_ERROR_NO_DEVICE) {
-        print_message("skipped: %s\n", wefft_last_error());
-        skip();
-    }
-    assert_ok(status);
-    return target;
-}
-
 static void bad_targets(void **state) {
     (void)state;
     wefft_device *target = NULL;

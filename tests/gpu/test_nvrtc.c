@@ -37,17 +37,6 @@ static const example WITH_WIDE_INDICES[] = {
     {"r2c:f64:1152,batch=178958", "", "load real input"},
 };
 
-static wefft_device *open_target_or_skip(const char *name) {
-    wefft_device *target = NULL;
-    wefft_status status = wefft_device_open_target(name, &target);
-    if (status == WEFFT_ERROR_NO_DEVICE) {
-        print_message("skipped: %s\n", wefft_last_error());
-        skip();
-    }
-    assert_ok(status);
-    return target;
-}
-
 static void check_compiles(wefft_device *target, const example *kind) {
     wefft_problem problem = problem_from(kind->problem);
     wefft_plan *plan = NULL;
