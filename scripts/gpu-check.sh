@@ -17,6 +17,7 @@ Sections, all by default:
   sanitize      compute-sanitizer's memcheck and racecheck, on one problem per algorithm
   runtime       streams, graphs and contexts
   cufft         the drop-in against cuFFT, in PyTorch and CuPy (not by default with --short)
+  clfft         the drop-in against the definition, and clFFT if installed (not by default with --short)
   bench         the gpu suite on CUDA
   bench-random  200 random sizes against cuFFT (not by default with --short)
   bench-opencl  the gpu suite on OpenCL (not by default with --short)
@@ -80,7 +81,7 @@ read_arguments() {
     done
     if ((${#sections[@]} == 0)); then
         sections=(verify opencl sanitize runtime bench)
-        $short || sections+=(cufft bench-random bench-opencl)
+        $short || sections+=(cufft clfft bench-random bench-opencl)
     fi
 }
 
@@ -110,6 +111,7 @@ build_wefft() {
     local targets=(wefft_cli)
     is_selected runtime && targets+=(test_cuda_runtime)
     is_selected cufft && targets+=(wefft_cufft)
+    is_selected clfft && targets+=(wefft_clfft)
     [[ $vkfft ]] && targets+=(wefft_peer_modules)
     cmake -S "$root" -B "$build" -DWEFFT_VKFFT_INCLUDE="$vkfft" &&
         cmake --build "$build" --parallel "$(nproc)" --target "${targets[@]}"
@@ -159,6 +161,13 @@ section_runtime() {
 section_cufft() {
     step "cuFFT drop-in" python3 -B "$root/tests/compat/cufft/gpu_check.py" \
         "$build/lib/wefft/cufft/libcufft.so.12" --logs "$logs/cufft.log"
+}
+
+section_clfft() {
+    local options=()
+    $short && options=(--short)
+    step "clFFT drop-in" python3 -B "$root/tests/compat/clfft/gpu_check.py" \
+        "$build/lib/wefft/clfft/libclFFT.so.2" "${options[@]}"
 }
 
 # race NAME ARGUMENT...: CUDA's cache of compiled code is off, so that planning times are cold.
