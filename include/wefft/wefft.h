@@ -119,7 +119,27 @@ enum { WEFFT_MAX_RANK = 16, WEFFT_MAX_TRANSFORMED_AXES = 8 };
 /* In a real transform the last transformed axis is halved: n reals pair with n/2+1 complex
  * values. c2r takes any input: it transforms the other axes first, and then ignores the imaginary
  * parts at index 0 and, for even n, at index n/2. */
-typedef enum wefft_kind { WEFFT_C2C = 0, WEFFT_R2C = 1, WEFFT_C2R = 2 } wefft_kind;
+typedef enum wefft_kind {
+    WEFFT_C2C = 0,
+    WEFFT_R2C = 1,
+    WEFFT_C2R = 2,
+    WEFFT_R2R = 3, /* a cosine or sine transform along each axis, as r2r_kinds says */
+    /* Round trips: the transform, the ops at the spectrum, and the transform back, unscaled. */
+    WEFFT_C2C2C = 4,
+    WEFFT_R2C2R = 5
+} wefft_kind;
+
+/* Unscaled, as FFTW and SciPy define them: docs/api.md has the sums. */
+typedef enum wefft_r2r_kind {
+    WEFFT_DCT1 = 1,
+    WEFFT_DCT2 = 2,
+    WEFFT_DCT3 = 3,
+    WEFFT_DCT4 = 4,
+    WEFFT_DST1 = 5,
+    WEFFT_DST2 = 6,
+    WEFFT_DST3 = 7,
+    WEFFT_DST4 = 8
+} wefft_r2r_kind;
 
 /* F16 and BF16 are storage formats: the arithmetic, and the scale, are done in F32. */
 typedef enum wefft_precision {
@@ -141,8 +161,11 @@ enum wefft_flags {
     WEFFT_OVERWRITE_INPUT = 1 << 1, /* the input may be destroyed, which can save workspace */
     WEFFT_SPLIT_INPUT = 1 << 2,     /* real and imaginary parts lie in separate arrays */
     WEFFT_SPLIT_OUTPUT = 1 << 3,
-    WEFFT_CALLER_WORKSPACE = 1 << 4 /* every execution brings a workspace: allocate none */
+    WEFFT_CALLER_WORKSPACE = 1 << 4, /* every execution brings a workspace: allocate none */
+    WEFFT_ACCUMULATE = 1 << 5        /* the result is added to what the output holds */
 };
+
+typedef struct wefft_op wefft_op; /* in wefft/op.h */
 
 typedef struct wefft_problem {
     size_t size;
@@ -163,6 +186,23 @@ typedef struct wefft_problem {
     int64_t out_strides[WEFFT_MAX_RANK];
 
     double scale; /* multiplies the result, at no cost; 0 means 1 */
+
+    wefft_r2r_kind r2r_kinds[WEFFT_MAX_RANK]; /* of the transformed axes of WEFFT_R2R */
+
+    /* Those at one place run in this order. With ops, every axis may be a batch axis. */
+    const wefft_op *ops;
+    int op_count;
+
+    /* A round trip may read and write less than its shape along transformed axes; 0 means all. The
+     * rest of the input counts as zeros, which are neither stored nor transformed. */
+    int64_t in_shape[WEFFT_MAX_RANK];
+    int64_t out_shape[WEFFT_MAX_RANK];
+
+    /* For WEFFT_C2C without ops: if r = spectrum_rows[a] divides n = shape[a], bin k of the
+     * spectrum lies at (k % r) * (n / r) + k / r along that axis. The spectrum is the output going
+     * forward and the input going backward. A long axis then needs no transposition, and in place
+     * no workspace; choose r near the square root of n. 0 means natural order. */
+    int64_t spectrum_rows[WEFFT_MAX_RANK];
 } wefft_problem;
 
 #define WEFFT_PROBLEM_INIT .size = sizeof(wefft_problem)
@@ -214,6 +254,16 @@ typedef struct wefft_args {
     int wait_count;
     void *const *wait_events;
     void **done_event;
+
+    /* What the ops take, in the order of the ops. The parameters lie in host memory and are read
+     * before the call returns. */
+    const wefft_buffer *arrays;
+    const double *parameters;
+    int array_count, parameter_count;
+
+    /* Optional: room on the device for the ops' sums, as floats or doubles like the arithmetic.
+     * Without it they are not computed. */
+    wefft_buffer sums;
 } wefft_args;
 
 #define WEFFT_ARGS_INIT .size = sizeof(wefft_args)

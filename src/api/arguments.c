@@ -5,6 +5,8 @@
 #include "api/tagged.h"
 #include "base/error.h"
 
+#include <stdio.h>
+
 #define INVALID(...) WF_FAIL(WEFFT_ERROR_INVALID, __VA_ARGS__)
 
 static wefft_status check_events(const wefft_device *device, const wefft_args *args) {
@@ -22,7 +24,7 @@ static wefft_status check_events(const wefft_device *device, const wefft_args *a
 static inline wefft_status check_array(const wefft_plan *plan, wefft_buffer buffer, wf_span span,
                                        const char *name) {
     WF_TRY(wf_check_buffer(plan->device, buffer, span, name));
-    int scalar_bytes = wf_scalar_bytes(plan->request.problem.storage);
+    int scalar_bytes = wf_scalar_bytes(plan->request.storage);
     if (wf_buffer_position(plan->device, buffer) & (uint64_t)(scalar_bytes - 1))
         return INVALID("%s is misaligned: its scalars need a multiple of %d bytes", name,
                        scalar_bytes);
@@ -40,12 +42,12 @@ static inline wefft_status check_imaginary(const wefft_plan *plan, wf_format for
 
 static wefft_status check_arrays(const wefft_plan *plan, const wefft_args *args) {
     const wf_request *request = &plan->request;
-    const wf_problem *problem = &request->problem;
+
     WF_TRY(check_array(plan, args->in, request->in_span, "args.in"));
     WF_TRY(check_array(plan, args->out, request->out_span, "args.out"));
     WF_TRY(
-        check_imaginary(plan, problem->in_format, args->in_imag, request->in_span, "args.in_imag"));
-    return check_imaginary(plan, problem->out_format, args->out_imag, request->out_span,
+        check_imaginary(plan, request->in_format, args->in_imag, request->in_span, "args.in_imag"));
+    return check_imaginary(plan, request->out_format, args->out_imag, request->out_span,
                            "args.out_imag");
 }
 
@@ -60,9 +62,9 @@ static wefft_status share_place(const wefft_device *device, wefft_buffer in, wef
 }
 
 static wefft_status place_output_on_input(const wefft_plan *plan, wefft_args *args) {
-    const wf_problem *problem = &plan->request.problem;
+    const wf_request *request = &plan->request;
     WF_TRY(share_place(plan->device, args->in, &args->out, ""));
-    if (problem->in_format == WF_SPLIT && problem->out_format == WF_SPLIT)
+    if (request->in_format == WF_SPLIT && request->out_format == WF_SPLIT)
         return share_place(plan->device, args->in_imag, &args->out_imag, "_imag");
     return WEFFT_OK;
 }
@@ -84,7 +86,7 @@ static wefft_status check_starts(const wefft_plan *plan, const wefft_args *args)
         collide(plan, args->workspace, args->out_imag) ||
         starts_on_input(plan, args, args->workspace))
         return INVALID("args.workspace starts at the same place as the input or the output");
-    if (plan->request.problem.in_place)
+    if (plan->request.recipe.in_place)
         return WEFFT_OK;
     bool real_part = starts_on_input(plan, args, args->out);
     if (real_part || starts_on_input(plan, args, args->out_imag))
@@ -113,6 +115,49 @@ static wefft_status check_workspace(const wefft_plan *plan, wefft_args *args) {
     return wf_check_buffer(plan->device, args->workspace, (wf_span){0, needed}, "args.workspace");
 }
 
+/* An array of unknown reach may hold integers, which need no more than 4 bytes of alignment. */
+static wefft_status check_op_buffer(const wefft_plan *plan, wefft_buffer buffer, wf_span span,
+                                    const char *name) {
+    WF_TRY(wf_check_buffer(plan->device, buffer, span, name));
+    int bytes = span.end > span.begin ? wf_scalar_bytes(plan->passes.precision) : 4;
+    if (wf_buffer_position(plan->device, buffer) % (uint64_t)bytes)
+        return INVALID("%s is misaligned: its scalars need a multiple of %d bytes", name, bytes);
+    return WEFFT_OK;
+}
+
+static wefft_status check_list(const void *list, int count, int wanted, const char *name) {
+    if (count != wanted)
+        return INVALID("args.%s_count is %d, but the plan takes %d", name, count, wanted);
+    if (count > 0 && !list)
+        return INVALID("args.%ss is NULL, but args.%s_count is %d", name, name, count);
+    return WEFFT_OK;
+}
+
+static wefft_status check_op_arguments(const wefft_plan *plan, const wefft_args *args) {
+    const wf_request *request = &plan->request;
+    const wf_pass_list *list = &plan->passes;
+    WF_TRY(check_list(args->arrays, args->array_count, plan->argument_count, "array"));
+    WF_TRY(check_list(args->parameters, args->parameter_count, list->parameter_count, "parameter"));
+    for (int i = 0, next = 0; i < request->binding_count && !request->empty; i++) {
+        if (request->bindings[i].kind != WF_BIND_ARGUMENT)
+            continue;
+        char name[24] = "";
+        /* Printing is slow, so the name is made only for a failure. */
+        if (check_op_buffer(plan, args->arrays[next], request->bindings[i].span, name) !=
+            WEFFT_OK) {
+            (void)snprintf(name, sizeof name, "args.arrays[%d]", next);
+            return check_op_buffer(plan, args->arrays[next], request->bindings[i].span, name);
+        }
+        next++;
+    }
+    if (!args->sums.handle)
+        return WEFFT_OK;
+    if (list->sum_count == 0)
+        return INVALID("args.sums is set, but the plan has no sums");
+    wf_span sums = {0, (int64_t)list->sum_count * wf_scalar_bytes(list->precision)};
+    return check_op_buffer(plan, args->sums, sums, "args.sums");
+}
+
 wefft_status wf_validate_args(const wefft_plan *plan, const wefft_args *given, wefft_args *args) {
     /* A copy of known size is much cheaper, which shows in the smallest transforms. */
     if (given && given->size == sizeof *args)
@@ -121,9 +166,11 @@ wefft_status wf_validate_args(const wefft_plan *plan, const wefft_args *given, w
         WF_TRY(wf_read_tagged(given, args, sizeof *args, "args", "WEFFT_ARGS_INIT"));
     WF_TRY(check_events(plan->device, args));
     WF_TRY(check_workspace(plan, args));
+    if (plan->passes.op_count || args->array_count || args->parameter_count || args->sums.handle)
+        WF_TRY(check_op_arguments(plan, args));
     if (plan->request.empty)
         return WEFFT_OK;
-    if (plan->request.problem.in_place)
+    if (plan->request.recipe.in_place)
         WF_TRY(place_output_on_input(plan, args));
     WF_TRY(check_arrays(plan, args));
     return check_starts(plan, args);

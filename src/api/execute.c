@@ -3,47 +3,81 @@
 #include "api/memory.h"
 #include "base/error.h"
 
-static wf_run bind_arguments(const wefft_args *args) {
-    /* Every field is named: clearing the struct first would cost as much as a tiny transform. */
-    return (wf_run){.data = {[WF_INPUT] = args->in,
-                             [WF_OUTPUT] = args->out,
-                             [WF_SCRATCH_A] = args->workspace,
-                             [WF_SCRATCH_B] = args->workspace},
-                    .in_imag = args->in_imag,
-                    .out_imag = args->out_imag,
-                    .queue = args->queue,
-                    .wait_count = args->wait_count,
-                    .wait_events = args->wait_events,
-                    .done_event = args->done_event,
-                    .fence = NULL};
+static wefft_buffer in_workspace(const wefft_plan *plan, wefft_buffer workspace, wf_slot slot) {
+    workspace.offset += plan->workspace_offsets[slot];
+    return workspace;
 }
 
-static void bind_workspace(const wefft_plan *plan, wefft_buffer workspace, wf_run *run) {
+static void bind_op_slots(const wefft_plan *plan, const wefft_args *args, wefft_buffer workspace,
+                          wefft_buffer *data) {
+    const wf_request *request = &plan->request;
+    const wefft_buffer *argument = args->arrays;
+    data[WF_SUMS] = args->sums;
+    data[WF_PARTIAL_SUMS] = in_workspace(plan, workspace, WF_PARTIAL_SUMS);
+    for (int i = 0; i < request->binding_count; i++) {
+        wf_slot slot = WF_FIRST_ARRAY + i;
+        switch (request->bindings[i].kind) {
+        case WF_BIND_ARGUMENT:
+            data[slot] = *argument++;
+            break;
+        case WF_BIND_OUTPUT_IMAG:
+            data[slot] = args->out_imag;
+            break;
+        case WF_BIND_WORKSPACE:
+            data[slot] = in_workspace(plan, workspace, slot);
+            break;
+        case WF_BIND_CONSTANT:
+            data[slot] = request->bindings[i].constant->buffer;
+            break;
+        }
+    }
+}
+
+static void bind_slots(const wefft_plan *plan, const wefft_args *args, wefft_buffer workspace,
+                       wefft_buffer *data) {
     uint64_t position = wf_buffer_position(plan->device, workspace);
     workspace.offset += (int64_t)(-position % WF_SCRATCH_ALIGNMENT);
-    run->data[WF_SCRATCH_A] = workspace;
-    workspace.offset += plan->scratch_b_offset;
-    run->data[WF_SCRATCH_B] = workspace;
+    data[WF_INPUT] = args->in;
+    data[WF_OUTPUT] = args->out;
+    data[WF_SCRATCH_A] = in_workspace(plan, workspace, WF_SCRATCH_A);
+    data[WF_SCRATCH_B] = in_workspace(plan, workspace, WF_SCRATCH_B);
+    if (plan->passes.slot_count > WF_SLOT_COUNT)
+        bind_op_slots(plan, args, workspace, data);
 }
 
-static wefft_status run_program(const wefft_plan *plan, const wf_run *run) {
-    if (plan->gpu)
-        return wf_gpu_program_run(plan->gpu, run);
-    wf_cpu_buffers buffers = {.imag = {[WF_INPUT] = wf_host_address(run->in_imag),
-                                       [WF_OUTPUT] = wf_host_address(run->out_imag)}};
-    for (int slot = 0; slot < WF_SLOT_COUNT; slot++)
-        buffers.data[slot] = wf_host_address(run->data[slot]);
+/* Here and below, clearing the struct first would cost as much as a tiny transform. */
+static wefft_status run_on_cpu(const wefft_plan *plan, const wefft_args *args,
+                               wefft_buffer workspace) {
+    wefft_buffer data[WF_MAX_SLOTS];
+    bind_slots(plan, args, workspace, data);
+    wf_cpu_buffers buffers;
+    for (int slot = 0; slot < plan->passes.slot_count; slot++)
+        buffers.data[slot] = wf_host_address(data[slot]);
+    buffers.imag[WF_INPUT] = wf_host_address(args->in_imag);
+    buffers.imag[WF_OUTPUT] = wf_host_address(args->out_imag);
+    buffers.parameters = args->parameters;
     return wf_cpu_program_run(plan->cpu, &buffers);
 }
 
-static wefft_status run_in_turn(const wefft_plan *plan, wf_run *run) {
-    wf_own_workspace *own = plan->own_workspace;
-    bind_workspace(plan, own->buffer, run);
-    run->fence = &own->fence;
-    pthread_mutex_lock(&own->lock);
-    wefft_status status = run_program(plan, run);
-    pthread_mutex_unlock(&own->lock);
-    return status;
+static wefft_status run_on_gpu(const wefft_plan *plan, const wefft_args *args,
+                               wefft_buffer workspace, void **fence) {
+    wf_run run;
+    bind_slots(plan, args, workspace, run.data);
+    for (int i = 0; i < args->parameter_count; i++)
+        run.parameters[i] = wf_real_from(args->parameters[i], plan->passes.precision);
+    run.in_imag = args->in_imag;
+    run.out_imag = args->out_imag;
+    run.queue = args->queue;
+    run.wait_count = args->wait_count;
+    run.wait_events = args->wait_events;
+    run.done_event = args->done_event;
+    run.fence = fence;
+    return wf_gpu_program_run(plan->gpu, &run);
+}
+
+static wefft_status run_in(const wefft_plan *plan, const wefft_args *args, wefft_buffer workspace,
+                           void **fence) {
+    return plan->gpu ? run_on_gpu(plan, args, workspace, fence) : run_on_cpu(plan, args, workspace);
 }
 
 wefft_status wefft_execute(const wefft_plan *plan, const wefft_args *args) {
@@ -52,10 +86,11 @@ wefft_status wefft_execute(const wefft_plan *plan, const wefft_args *args) {
     WF_TRY(wf_device_require_present(plan->device, "execute"));
     wefft_args valid;
     WF_TRY(wf_validate_args(plan, args, &valid));
-    wf_run run = bind_arguments(&valid);
-    if (valid.workspace.handle)
-        bind_workspace(plan, valid.workspace, &run);
-    else if (plan->own_workspace)
-        return run_in_turn(plan, &run);
-    return run_program(plan, &run);
+    wf_own_workspace *own = plan->own_workspace;
+    if (valid.workspace.handle || !own)
+        return run_in(plan, &valid, valid.workspace, NULL);
+    pthread_mutex_lock(&own->lock);
+    wefft_status status = run_in(plan, &valid, own->buffer, &own->fence);
+    pthread_mutex_unlock(&own->lock);
+    return status;
 }

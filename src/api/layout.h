@@ -10,6 +10,13 @@ typedef struct wf_layout {
     int64_t strides[WEFFT_MAX_RANK];
 } wf_layout;
 
+static inline bool wf_are_zero(const int64_t *strides, int rank) {
+    for (int axis = 0; axis < rank; axis++)
+        if (strides[axis] != 0)
+            return false;
+    return true;
+}
+
 /* The range [begin, end) that an array reaches, around its element zero. */
 typedef struct wf_span {
     int64_t begin, end;

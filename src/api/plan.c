@@ -5,29 +5,43 @@
 #include "base/integer.h"
 #include "plan/planner.h"
 
+#include <fenv.h>
 #include <stdlib.h>
 
-static void lay_out_workspace(wefft_plan *plan, const int64_t scratch_bytes[WF_SLOT_COUNT]) {
-    plan->scratch_b_offset = wf_round_up(scratch_bytes[WF_SCRATCH_A], WF_SCRATCH_ALIGNMENT);
-    int64_t used = plan->scratch_b_offset + scratch_bytes[WF_SCRATCH_B];
-    plan->workspace_bytes =
-        used > 0 ? wf_round_up(used, WF_SCRATCH_ALIGNMENT) + WF_SCRATCH_ALIGNMENT : 0;
+static void reserve_workspace(wefft_plan *plan, wf_slot slot, int64_t bytes) {
+    plan->workspace_offsets[slot] = plan->workspace_bytes;
+    plan->workspace_bytes += wf_round_up(bytes, WF_SCRATCH_ALIGNMENT);
+}
+
+static void lay_out_workspace(wefft_plan *plan, const int64_t scratch_bytes[WF_SLOT_COUNT],
+                              int64_t partial_bytes) {
+    const wf_request *request = &plan->request;
+    plan->workspace_bytes = 0;
+    reserve_workspace(plan, WF_SCRATCH_A, scratch_bytes[WF_SCRATCH_A]);
+    reserve_workspace(plan, WF_SCRATCH_B, scratch_bytes[WF_SCRATCH_B]);
+    reserve_workspace(plan, WF_PARTIAL_SUMS, partial_bytes);
+    for (int i = 0; i < request->binding_count; i++)
+        if (request->bindings[i].kind == WF_BIND_WORKSPACE)
+            reserve_workspace(plan, WF_FIRST_ARRAY + i, request->bindings[i].span.end);
+    if (plan->workspace_bytes > 0)
+        plan->workspace_bytes += WF_SCRATCH_ALIGNMENT;
 }
 
 static wefft_status build_for_cpu(wefft_plan *plan, const wf_limits *limits) {
-    WF_TRY(wf_plan_passes(&plan->request.problem, limits, wf_cpu_pass_cost, &plan->passes));
-    lay_out_workspace(plan, plan->passes.scratch_bytes);
-    return wf_cpu_program_create(&plan->passes, limits, &plan->device->cpu, &plan->cpu);
+    WF_TRY(wf_plan_recipe(&plan->request.recipe, limits, wf_cpu_pass_cost, &plan->passes));
+    WF_TRY(wf_cpu_program_create(&plan->passes, limits, &plan->device->cpu, &plan->cpu));
+    lay_out_workspace(plan, plan->passes.scratch_bytes, wf_cpu_program_partial_bytes(plan->cpu));
+    return WEFFT_OK;
 }
 
 static wefft_status try_for_gpu(wefft_plan *plan, const wf_limits *limits, wf_fit *fit) {
     wf_gpu *gpu = plan->device->gpu;
     wf_pass_list *passes = &plan->passes;
     wf_launch_list launches = {0};
-    WF_TRY(wf_plan_passes(&plan->request.problem, limits, wf_gpu_pass_cost, passes));
+    WF_TRY(wf_plan_recipe(&plan->request.recipe, limits, wf_gpu_pass_cost, passes));
     wefft_status status = wf_gpu_generate(passes, limits, gpu->driver->dialect, &launches);
     if (status == WEFFT_OK) {
-        lay_out_workspace(plan, launches.scratch_bytes);
+        lay_out_workspace(plan, launches.scratch_bytes, launches.partial_bytes);
         status = wf_gpu_program_create(gpu, &launches, passes->precision, passes->scale, &plan->gpu,
                                        fit);
     }
@@ -89,8 +103,30 @@ static void destroy_own_workspace(wefft_device *device, wf_own_workspace *own) {
     free(own);
 }
 
+static wefft_status check_ops(const wefft_plan *plan) {
+    const wf_recipe *recipe = &plan->request.recipe;
+    for (const wf_problem *stage = recipe->stages; stage < recipe->stages + recipe->stage_count;
+         stage++) {
+        for (int i = 0; i < stage->op_count; i++) {
+            const wf_op *op = &recipe->ops[stage->first_op + i];
+            if (!plan->device->gpu && !op->code.loops[0][plan->request.storage == WEFFT_F64])
+                return WF_FAIL(WEFFT_ERROR_UNSUPPORTED, "op %s has no loops, which the CPU needs",
+                               op->code.name);
+            for (int axis = 0; axis < stage->rank; axis++)
+                if ((op->axes >> axis & 1) && stage->axes[axis].length > INT32_MAX)
+                    return WF_FAIL(WEFFT_ERROR_UNSUPPORTED,
+                                   "op %s meets an axis of %lld, and its indices stop at 2^31 - 1",
+                                   op->code.name, (long long)stage->axes[axis].length);
+        }
+    }
+    return WEFFT_OK;
+}
+
 static wefft_status build(wefft_plan *plan) {
-    wefft_precision precision = wf_arithmetic(plan->request.problem.storage);
+    WF_TRY(check_ops(plan));
+    for (int i = 0; i < plan->request.binding_count; i++)
+        plan->argument_count += plan->request.bindings[i].kind == WF_BIND_ARGUMENT;
+    wefft_precision precision = wf_arithmetic(plan->request.storage);
     wf_limits limits;
     WF_TRY(wf_device_limits(plan->device, precision, &limits));
     if (precision == WEFFT_F64 && !limits.fp64)
@@ -100,23 +136,38 @@ static wefft_status build(wefft_plan *plan) {
     return create_own_workspace(plan);
 }
 
+wefft_status wf_plan_create(wefft_device *device, wf_request *request, wefft_plan **plan) {
+    wefft_plan *created = *plan = calloc(1, sizeof *created);
+    if (!created) {
+        wf_request_free(request);
+        return WF_OUT_OF_HOST_MEMORY();
+    }
+    created->device = wf_device_hold(wf_device_or_default(device));
+    created->request = *request;
+    request->recipe.op_count = request->binding_count = 0;
+
+    /* Cost models and compilers overflow freely, and the caller may have made that trap. */
+    fenv_t callers;
+    feholdexcept(&callers);
+    wefft_status status = build(created);
+    fesetenv(&callers);
+    if (status != WEFFT_OK) {
+        wefft_plan_destroy(created);
+        *plan = NULL;
+    }
+    return status;
+}
+
 wefft_status wefft_plan_create(wefft_device *device, const wefft_problem *problem,
                                wefft_plan **plan) {
     if (!plan)
         return WF_FAIL(WEFFT_ERROR_INVALID, "plan is NULL: there is nowhere to put the result");
     *plan = NULL;
-    wf_request request;
-    WF_TRY(wf_validate_problem(problem, &request));
-    wefft_plan *created = malloc(sizeof *created);
-    if (!created)
-        return WF_OUT_OF_HOST_MEMORY();
-    *created =
-        (wefft_plan){.device = wf_device_hold(wf_device_or_default(device)), .request = request};
-    wefft_status status = build(created);
+    wf_request request = {0};
+    wefft_status status = wf_read_problem(device, problem, &request);
     if (status == WEFFT_OK)
-        *plan = created;
-    else
-        wefft_plan_destroy(created);
+        status = wf_plan_create(device, &request, plan);
+    wf_request_free(&request);
     return status;
 }
 
@@ -128,6 +179,7 @@ void wefft_plan_destroy(wefft_plan *plan) {
     if (plan->cpu)
         wf_cpu_program_destroy(plan->cpu);
     wf_pass_list_free(&plan->passes);
+    wf_request_free(&plan->request);
     wefft_device_close(plan->device);
     free(plan);
 }

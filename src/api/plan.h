@@ -26,8 +26,10 @@ struct wefft_plan {
     wf_cpu_program *cpu; /* one of these two */
     wf_gpu_program *gpu;
 
-    int64_t scratch_b_offset; /* from the workspace's first aligned byte, where slot A starts */
-    int64_t workspace_bytes;  /* with room to reach that byte */
+    /* Of the slots that lie in the workspace, from its first aligned byte. */
+    int64_t workspace_offsets[WF_MAX_SLOTS];
+    int64_t workspace_bytes;         /* with room to reach that byte */
+    int argument_count;              /* of the arrays that args.arrays must hold */
     wf_own_workspace *own_workspace; /* NULL if none is needed, or the caller brings it */
 };
 

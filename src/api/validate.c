@@ -12,13 +12,21 @@
 
 enum {
     KNOWN_FLAGS = WEFFT_IN_PLACE | WEFFT_OVERWRITE_INPUT | WEFFT_SPLIT_INPUT | WEFFT_SPLIT_OUTPUT |
-                  WEFFT_CALLER_WORKSPACE
+                  WEFFT_CALLER_WORKSPACE | WEFFT_ACCUMULATE
 };
+
+static bool reads_reals(wefft_kind kind) {
+    return kind == WEFFT_R2C || kind == WEFFT_R2R || kind == WEFFT_R2C2R;
+}
+
+static bool writes_reals(wefft_kind kind) {
+    return kind == WEFFT_C2R || kind == WEFFT_R2R || kind == WEFFT_R2C2R;
+}
 
 static wefft_status check_choices(const wefft_problem *given) {
     int kind = (int)given->kind;
     int precision = (int)given->precision;
-    if (kind < WEFFT_C2C || kind > WEFFT_C2R)
+    if (kind < WEFFT_C2C || kind > WEFFT_R2C2R)
         return INVALID("problem.kind is %d, which is not a wefft_kind", kind);
     if (precision < WEFFT_F32 || precision > WEFFT_BF16)
         return INVALID("problem.precision is %d, which is not a wefft_precision", precision);
@@ -27,10 +35,10 @@ static wefft_status check_choices(const wefft_problem *given) {
     if (given->flags & ~(uint32_t)KNOWN_FLAGS)
         return INVALID("problem.flags has the unknown bits 0x%x",
                        given->flags & ~(uint32_t)KNOWN_FLAGS);
-    if (kind == WEFFT_R2C && (given->flags & WEFFT_SPLIT_INPUT))
-        return INVALID("problem.flags has WEFFT_SPLIT_INPUT, but the input of r2c is real");
-    if (kind == WEFFT_C2R && (given->flags & WEFFT_SPLIT_OUTPUT))
-        return INVALID("problem.flags has WEFFT_SPLIT_OUTPUT, but the output of c2r is real");
+    if (reads_reals(given->kind) && (given->flags & WEFFT_SPLIT_INPUT))
+        return INVALID("problem.flags has WEFFT_SPLIT_INPUT, but the input is real");
+    if (writes_reals(given->kind) && (given->flags & WEFFT_SPLIT_OUTPUT))
+        return INVALID("problem.flags has WEFFT_SPLIT_OUTPUT, but the output is real");
     return WEFFT_OK;
 }
 
@@ -49,7 +57,9 @@ static wefft_status check_axis_counts(const wefft_problem *given) {
         return INVALID("problem.batch_axes is 0x%x, which names an axis beyond rank %d",
                        given->batch_axes, given->rank);
     int transformed = given->rank - __builtin_popcount(given->batch_axes);
-    if (transformed == 0)
+    bool is_pointwise =
+        given->op_count > 0 && (given->kind == WEFFT_C2C || given->kind == WEFFT_R2R);
+    if (transformed == 0 && !is_pointwise)
         return INVALID("problem.batch_axes leaves no axis to transform");
     if (transformed > WEFFT_MAX_TRANSFORMED_AXES)
         return WF_FAIL(WEFFT_ERROR_UNSUPPORTED,
@@ -58,8 +68,8 @@ static wefft_status check_axis_counts(const wefft_problem *given) {
     return WEFFT_OK;
 }
 
-static wefft_status read_shape(const wefft_problem *given, wf_request *request) {
-    wf_problem *problem = &request->problem;
+static wefft_status read_shape(const wefft_problem *given, wf_problem *problem,
+                               wf_request *request) {
     int64_t elements = 1;
     int last_transformed = 0;
     for (int axis = 0; axis < given->rank; axis++) {
@@ -74,31 +84,74 @@ static wefft_status read_shape(const wefft_problem *given, wf_request *request) 
                            axis);
         elements *= wf_max(length, 1);
         request->empty |= length == 0;
-        problem->axes[axis] = (wf_problem_axis){.length = length, .transformed = transformed};
+        problem->axes[axis] =
+            (wf_problem_axis){.length = length, .transformed = transformed, .number = axis};
         if (transformed)
             last_transformed = axis;
     }
-    problem->axes[last_transformed].halved = given->kind != WEFFT_C2C;
+    problem->axes[last_transformed].halved =
+        given->kind == WEFFT_R2C || given->kind == WEFFT_C2R || given->kind == WEFFT_R2C2R;
     return WEFFT_OK;
 }
 
-static bool all_zero(const int64_t *strides, int rank) {
-    for (int axis = 0; axis < rank; axis++)
-        if (strides[axis] != 0)
-            return false;
-    return true;
+static wefft_status read_padding(const wf_problem *problem, int axis, int64_t extent,
+                                 const char *field, int64_t *padding) {
+    const wf_problem_axis *whole = &problem->axes[axis];
+    if (extent == 0 || extent == whole->length)
+        return WEFFT_OK;
+    if (!problem->round_trip || !whole->transformed)
+        return INVALID("problem.%s[%d] is set, but that is for a round trip's transformed axes",
+                       field, axis);
+    if (extent < 0 || extent > whole->length)
+        return INVALID("problem.%s[%d] is %lld, and must be from 1 to the length, %lld", field,
+                       axis, (long long)extent, (long long)whole->length);
+    *padding = whole->length - extent;
+    return WEFFT_OK;
+}
+
+/* Each axis in rows counts as two. */
+static wefft_status read_spectrum_rows(const wefft_problem *given, wf_problem *problem) {
+    int rank = given->rank;
+    for (int axis = 0; axis < given->rank; axis++) {
+        long long rows = given->spectrum_rows[axis], length = given->shape[axis];
+        if (rows == 0)
+            continue;
+        if (given->kind != WEFFT_C2C || !problem->axes[axis].transformed || given->op_count > 0 ||
+            (given->flags & WEFFT_ACCUMULATE))
+            return INVALID("problem.spectrum_rows[%d] is set, but that is for the transformed axes "
+                           "of a c2c without ops or WEFFT_ACCUMULATE",
+                           axis);
+        if (rows < 0 || length % rows != 0)
+            return INVALID("problem.spectrum_rows[%d] is %lld, and must be a divisor of %lld", axis,
+                           rows, length);
+        if (++rank > WEFFT_MAX_RANK)
+            return WF_FAIL(WEFFT_ERROR_UNSUPPORTED, "problem.spectrum_rows makes more than %d axes",
+                           WEFFT_MAX_RANK);
+        problem->axes[axis].spectrum_rows = rows;
+    }
+    return WEFFT_OK;
+}
+
+int64_t wf_extent_at(const wf_problem *problem, wefft_op_place place, int axis) {
+    const wf_problem_axis *whole = &problem->axes[axis];
+    wf_format format = place == WEFFT_AT_LOAD ? problem->in_format : problem->out_format;
+    if (whole->halved && (place == WEFFT_AT_SPECTRUM || format != WF_REAL))
+        return whole->length / 2 + 1;
+    if (place == WEFFT_AT_SPECTRUM)
+        return whole->length;
+    return whole->length - (place == WEFFT_AT_LOAD ? whole->in_padding : whole->out_padding);
 }
 
 /* The stride of an axis that is never stepped along becomes 0, whatever was given. */
-static wf_layout layout_of(const wf_problem *problem, wf_format format, const int64_t *strides) {
+static wf_layout layout_of(const wf_problem *problem, wefft_op_place end, const int64_t *strides) {
     wf_layout layout = {.rank = problem->rank};
-    bool dense = all_zero(strides, problem->rank);
+    bool dense = wf_are_zero(strides, problem->rank);
     int64_t dense_stride = 1;
     for (int axis = problem->rank - 1; axis >= 0; axis--) {
-        bool halved = problem->axes[axis].halved;
-        int64_t length = wf_max(problem->axes[axis].length, 1);
-        int64_t extent = halved && format != WF_REAL ? length / 2 + 1 : length;
-        bool padded = halved && format == WF_REAL && problem->in_place;
+        int64_t length = problem->axes[axis].length, extent = wf_extent_at(problem, end, axis);
+        wf_format format = end == WEFFT_AT_LOAD ? problem->in_format : problem->out_format;
+        bool padded = problem->axes[axis].halved && format == WF_REAL && problem->in_place &&
+                      !problem->round_trip;
         layout.extents[axis] = extent;
         if (extent > 1)
             layout.strides[axis] = dense ? dense_stride : strides[axis];
@@ -128,10 +181,10 @@ static wefft_status require_disjoint(const wf_layout *layout, const char *field,
     return WEFFT_OK;
 }
 
-static wefft_status read_strides(const wefft_problem *given, wf_request *request) {
-    wf_problem *problem = &request->problem;
-    wf_layout in = layout_of(problem, problem->in_format, given->in_strides);
-    wf_layout out = layout_of(problem, problem->out_format, given->out_strides);
+static wefft_status read_strides(const wefft_problem *given, wf_problem *problem,
+                                 wf_request *request) {
+    wf_layout in = layout_of(problem, WEFFT_AT_LOAD, given->in_strides);
+    wf_layout out = layout_of(problem, WEFFT_AT_STORE, given->out_strides);
     WF_TRY(measure(&in, wf_element_bytes(problem->in_format, problem->storage), "in_strides",
                    &request->in_span));
     WF_TRY(measure(&out, wf_element_bytes(problem->out_format, problem->storage), "out_strides",
@@ -157,24 +210,36 @@ static wf_format format_of(bool real, bool split) {
 static wf_problem read_choices(const wefft_problem *given) {
     int usual_sign = given->kind == WEFFT_C2R ? WEFFT_BACKWARD : WEFFT_FORWARD;
     return (wf_problem){
-        .in_format = format_of(given->kind == WEFFT_R2C, given->flags & WEFFT_SPLIT_INPUT),
-        .out_format = format_of(given->kind == WEFFT_C2R, given->flags & WEFFT_SPLIT_OUTPUT),
+        .in_format = format_of(reads_reals(given->kind), given->flags & WEFFT_SPLIT_INPUT),
+        .out_format = format_of(writes_reals(given->kind), given->flags & WEFFT_SPLIT_OUTPUT),
         .storage = given->precision,
         .sign = given->direction == WEFFT_DEFAULT_DIRECTION ? usual_sign : given->direction,
         .in_place = given->flags & WEFFT_IN_PLACE,
         .scale = given->scale == 0 ? 1 : given->scale,
-        .rank = given->rank};
+        .rank = given->rank,
+        .round_trip = given->kind == WEFFT_C2C2C || given->kind == WEFFT_R2C2R};
 }
 
-wefft_status wf_validate_problem(const wefft_problem *given, wf_request *request) {
-    wefft_problem known;
-    WF_TRY(wf_read_tagged(given, &known, sizeof known, "problem", "WEFFT_PROBLEM_INIT"));
-    WF_TRY(check_choices(&known));
-    WF_TRY(check_scale(&known));
-    WF_TRY(check_axis_counts(&known));
-    *request = (wf_request){.problem = read_choices(&known),
-                            .caller_workspace = known.flags & WEFFT_CALLER_WORKSPACE};
-    WF_TRY(read_shape(&known, request));
+wefft_status wf_validate_problem(const wefft_problem *given, wefft_problem *known,
+                                 wf_problem *problem, wf_request *request) {
+    WF_TRY(wf_read_tagged(given, known, sizeof *known, "problem", "WEFFT_PROBLEM_INIT"));
+    WF_TRY(check_choices(known));
+    WF_TRY(check_scale(known));
+    WF_TRY(check_axis_counts(known));
+    *problem = read_choices(known);
+    request->in_format = problem->in_format;
+    request->out_format = problem->out_format;
+    request->storage = problem->storage;
+    request->recipe.in_place = problem->in_place;
+    request->caller_workspace = known->flags & WEFFT_CALLER_WORKSPACE;
+    WF_TRY(read_shape(known, problem, request));
+    for (int i = 0; i < problem->rank; i++) {
+        WF_TRY(
+            read_padding(problem, i, known->in_shape[i], "in_shape", &problem->axes[i].in_padding));
+        WF_TRY(read_padding(problem, i, known->out_shape[i], "out_shape",
+                            &problem->axes[i].out_padding));
+    }
+    WF_TRY(read_spectrum_rows(known, problem));
     /* An empty array has no elements to place, so its strides mean nothing. */
-    return request->empty ? WEFFT_OK : read_strides(&known, request);
+    return request->empty ? WEFFT_OK : read_strides(known, problem, request);
 }

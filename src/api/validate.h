@@ -1,17 +1,19 @@
-/* From the caller's problem to the planner's. */
+/* From the caller's problem to a request. */
 #ifndef WF_API_VALIDATE_H
 #define WF_API_VALIDATE_H
 
-#include "api/layout.h"
+#include "api/request.h"
 
-typedef struct wf_request {
-    wf_problem problem;
-    bool empty; /* a batch axis has length 0 */
-    bool caller_workspace;
-    wf_span in_span, out_span; /* in bytes */
-} wf_request;
+/* Checks everything that does not depend on the device or on the ops, and fills in the defaults.
+ * `known` is the caller's struct at this version's size, `problem` is its transform without ops,
+ * and the request gets what it says of the two arrays, but no stage. */
+wefft_status wf_validate_problem(const wefft_problem *given, wefft_problem *known,
+                                 wf_problem *problem, wf_request *request);
 
-/* Checks everything that does not depend on the device, and fills in the defaults. */
-wefft_status wf_validate_problem(const wefft_problem *given, wf_request *request);
+/* The extent of a valid problem's data along an axis. */
+int64_t wf_extent_at(const wf_problem *problem, wefft_op_place place, int axis);
+
+/* stages.c: checks the problem and its ops, and makes the whole request. */
+wefft_status wf_read_problem(wefft_device *device, const wefft_problem *given, wf_request *request);
 
 #endif

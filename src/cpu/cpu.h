@@ -21,9 +21,14 @@ wefft_status wf_cpu_program_create(const wf_pass_list *list, const wf_limits *li
                                    const wefft_cpu_options *options, wf_cpu_program **program);
 void wf_cpu_program_destroy(wf_cpu_program *program);
 
-/* Each slot's element zero, and that of its imaginary array if it is split. */
+/* The room that the program needs in WF_PARTIAL_SUMS. */
+int64_t wf_cpu_program_partial_bytes(const wf_cpu_program *program);
+
+/* Each slot's element zero, and that of its imaginary array if it is split. Only the pass list's
+ * slot_count are set. `parameters` holds its parameter_count. */
 typedef struct wf_cpu_buffers {
-    void *data[WF_SLOT_COUNT], *imag[WF_SLOT_COUNT];
+    void *data[WF_MAX_SLOTS], *imag[WF_SCRATCH_A];
+    const double *parameters;
 } wf_cpu_buffers;
 
 /* Any number of threads may run one program at once, each with its own scratch slots. It fails,

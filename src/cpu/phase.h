@@ -7,7 +7,7 @@
 enum { WF_MAX_PHASES = 8 };
 
 /* Memory beyond the pass's slots: a worker's two tiles, where data rests between phases. */
-enum { WF_TILE_A = WF_SLOT_COUNT, WF_TILE_B, WF_MEMORY_COUNT };
+enum { WF_TILE_A = WF_MAX_SLOTS, WF_TILE_B, WF_MEMORY_COUNT };
 
 typedef enum wf_phase_kind { WF_COMPLEX_PHASE, WF_FROM_REAL_PHASE, WF_TO_REAL_PHASE } wf_phase_kind;
 

@@ -135,6 +135,8 @@ static wefft_status reserve_memory(wf_cpu_program *program, const int64_t buffer
 static wefft_status build_program(wf_cpu_program *program, const wf_pass_list *list,
                                   const wf_limits *limits, int threads) {
     wf_workshop shop = {.list = list, .limits = limits, .arena = &program->arena};
+    if (list->op_count > 0)
+        return WF_FAIL(WEFFT_ERROR_UNSUPPORTED, "the CPU engine cannot run ops");
     WF_TRY(wf_cpu_kernels(list->precision, &shop.kernel_sets));
     WF_TRY(fill_tables(&shop));
     program->passes = wf_arena_take(shop.arena, list->pass_count, sizeof(wf_cpu_pass));
@@ -164,6 +166,11 @@ wefft_status wf_cpu_program_create(const wf_pass_list *list, const wf_limits *li
         *program = NULL;
     }
     return status;
+}
+
+int64_t wf_cpu_program_partial_bytes(const wf_cpu_program *program) {
+    (void)program;
+    return 0;
 }
 
 void wf_cpu_program_destroy(wf_cpu_program *program) {

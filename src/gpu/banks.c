@@ -64,16 +64,20 @@ static double conflicts(const layout *tile, const wf_phase *phase, const wf_digi
     return (double)accesses / groups;
 }
 
-/* The index of the table that a phase reads most, if any. */
-static const wf_index *table_index(const wf_pass *pass, const wf_phase *phase, bool *is_large) {
-    const wf_index *index = NULL;
+/* The index of the table that a phase reads most; zero if there is none. */
+static wf_index table_index(const wf_pass *pass, const wf_phase *phase, bool *is_large) {
+    wf_index index = {{0}};
     for (int i = phase->first_step; i < phase->end_step && !*is_large; i++) {
         const wf_step *step = &pass->steps[i];
+        if (step->kind == WF_OP && wf_op_of(pass, step)->offset_bytes > 0) {
+            *is_large = true;
+            return wf_op_order(pass, step);
+        }
         *is_large = step->kind == WF_MULTIPLY;
         if (*is_large || (step->kind == WF_TWIDDLE && !step->index.weight[phase->held.digits[0]]))
-            index = &step->index;
+            index = step->index;
         else if (step->kind == WF_TWIDDLE)
-            index = &step->other;
+            index = step->other;
     }
     return index;
 }
@@ -87,11 +91,10 @@ static int list_orders(const wf_schedule *kernel, int number, wf_digit_list orde
     wf_sort_by_view(kernel, &kernel->pass.destination, &orders[2]);
 
     bool is_large = false;
-    const wf_index *index = table_index(&kernel->pass, phase, &is_large);
+    wf_index index = table_index(&kernel->pass, phase, &is_large);
     int64_t keys[WF_MAX_DIGITS];
     for (int digit = 0; digit < WF_MAX_DIGITS; digit++)
-        keys[digit] =
-            index && digit < WF_MAX_AXES && index->weight[digit] ? index->weight[digit] : INT64_MAX;
+        keys[digit] = digit < WF_MAX_AXES && index.weight[digit] ? index.weight[digit] : INT64_MAX;
     /* Lines that lie side by side read the same entries, which is better still. */
     if (phase->spread.digits[0] == WF_LINE_DIGIT)
         keys[WF_LINE_DIGIT] = 0;

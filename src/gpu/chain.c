@@ -72,7 +72,9 @@ int wf_chain_length(const wf_pass_list *list, int first) {
     int count = 1;
     for (; count < WF_MAX_CHAIN && passes[count - 1].destination.cached; count++) {
         items = wf_gcd(items, slowest_extent(&passes[count]));
-        if (items == 1 || list->scratch_bytes[WF_SCRATCH_B] ||
+        /* Sums are kept by the block, and a chain has idle ones. */
+        bool sums = wf_sums_of(&passes[count - 1]).count || wf_sums_of(&passes[count]).count;
+        if (items == 1 || sums || list->scratch_bytes[WF_SCRATCH_B] ||
             !items_are_apart(list, passes, count + 1))
             break;
     }

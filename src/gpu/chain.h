@@ -12,7 +12,7 @@
 
 #include "gpu/schedule.h"
 
-enum { WF_MAX_CHAIN = 4 };
+enum { WF_MAX_CHAIN = 5 };
 
 typedef struct wf_chain_link {
     int64_t item_lines;

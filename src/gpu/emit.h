@@ -18,7 +18,8 @@ typedef struct wf_emitter {
     wf_constants *constants;
     const wf_schedule *kernel;
     const wf_phase *phase;
-    int variables; /* numbers the integer variables */
+    int variables; /* numbers the variables that are not the graph's */
+    bool summing;  /* this copy of the phase runs if sums are wanted */
 
     wf_graph graph;
     int64_t extents[WF_MAX_AXES]; /* before the step that is being written */
@@ -59,7 +60,43 @@ void wf_start_phase(wf_emitter *emitter, const wf_phase *phase);
  * and they are in range. */
 void wf_open_item(wf_emitter *emitter);
 
+/* emit_condition.c */
+
+/* What must hold for an element to take part. An empty text is true. */
+typedef struct wf_condition {
+    bool never;
+    char text[400];
+} wf_condition;
+
+void wf_require_below(wf_condition *condition, const wf_thread_index *part, int64_t bound);
+
+/* A fold's indices, for this thread. */
+typedef struct wf_thread_fold {
+    const wf_fold *fold;
+    wf_index half_index;
+    wf_thread_index index, half;
+} wf_thread_fold;
+
+wf_thread_fold wf_declare_fold(wf_emitter *emitter, const wf_fold *fold, int64_t headroom);
+
+/* Writes `start` plus `stride` times the element's folded index, where `start` is the thread's part
+ * and the element's. */
+void wf_print_folded(const wf_emitter *emitter, const wf_thread_fold *part, int element,
+                     const char *start, int64_t element_start, int64_t stride, char text[192]);
+
+/* Leaves out the upper one of two conjugates that are both in the box. */
+void wf_require_stored(const wf_emitter *emitter, const wf_thread_fold *part, int element,
+                       wf_condition *condition);
+
 /* emit_global.c */
+
+/* The name of a slot's kernel argument. */
+typedef struct wf_slot_name {
+    char text[24];
+} wf_slot_name;
+
+wf_slot_name wf_name_slot(wf_slot slot);
+
 static inline bool wf_may_be_misaligned(const wf_view *view) {
     return view->format == WF_INTERLEAVED && view->slot < WF_SCRATCH_A;
 }
@@ -80,11 +117,23 @@ void wf_emit_local_stores(wf_emitter *emitter);
 void wf_emit_step(wf_emitter *emitter, const wf_step *step);
 void wf_emit_twiddle(wf_emitter *emitter, const wf_step *step);
 
+/* emit_op.c: the functions of a chain's ops, and their calls. */
+void wf_emit_op_functions(const wf_chain *chain, wf_writer *out);
+void wf_emit_op(wf_emitter *emitter, const wf_step *step);
+
+/* emit_sums.c. Each thread adds to `total`, each block leaves its totals in WF_PARTIAL_SUMS, and a
+ * last launch adds those up. */
+void wf_declare_totals(int count, wf_writer *out);
+void wf_emit_partial_sums(const wf_launch *launch, wefft_precision precision, wf_writer *out);
+void wf_emit_final_sums(const wf_launch *launch, wefft_precision precision, wf_writer *out);
+
 /* emit_pass.c: a block's work on the lines from `first_line` up to `end_line`. */
 void wf_emit_pass(const wf_schedule *kernel, wf_constants *constants, wf_writer *out);
 
 /* emit_kernel.c: the whole source of a launch that runs one pass, or a chain of them. */
 void wf_emit_kernel(const wf_chain *chain, const wf_launch *launch, const wf_dialect *dialect,
                     wf_constants *constants, wf_writer *out);
+void wf_emit_sum_kernel(const wf_launch *launch, wefft_precision precision,
+                        const wf_dialect *dialect, wf_writer *out);
 
 #endif

@@ -8,24 +8,32 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include <string.h>
-
 /* A view's indices, for this thread. */
 typedef struct access {
     const wf_view *view;
     const char *pointer; /* "from" or "to", with "_imag" and "_pairs" beside it */
     const char *macro;   /* that makes the access */
     bool storing;
-    wf_thread_index offset, fold, half, windows[WF_MAX_WINDOWS];
-    wf_index half_index;
+    wf_thread_index offset, windows[WF_MAX_WINDOWS];
+    wf_thread_fold fold;
 } access;
 
-/* Where one element lies. An empty condition is true. */
+/* Where one element lies. */
 typedef struct place {
-    bool absent;
-    char condition[256];
+    wf_condition present;
     char offset[192];
 } place;
+
+wf_slot_name wf_name_slot(wf_slot slot) {
+    static const char *const names[] = {"input",     "output", "scratch_a",
+                                        "scratch_b", "sums",   "partial_sums"};
+    wf_slot_name name;
+    if (slot < WF_FIRST_ARRAY)
+        (void)snprintf(name.text, sizeof name.text, "%s", names[slot]);
+    else
+        (void)snprintf(name.text, sizeof name.text, "array_%d", slot - WF_FIRST_ARRAY);
+    return name;
+}
 
 static const char *scalar_type(wefft_precision storage) {
     return storage == WEFFT_F64 ? "double" : storage == WEFFT_F32 ? "float" : "ushort";
@@ -33,8 +41,10 @@ static const char *scalar_type(wefft_precision storage) {
 
 static void declare_pointer(wf_writer *out, const wf_view *view, const char *pointer,
                             bool constant) {
-    static const char *const buffers[] = {"input", "output", "scratch_a", "scratch_b"};
-    const char *buffer = buffers[view->slot], *type = scalar_type(view->storage);
+    if (view->by_ops)
+        return;
+    wf_slot_name name = wf_name_slot(view->slot);
+    const char *buffer = name.text, *type = scalar_type(view->storage);
     const char *qualifier = constant ? "GLOBAL const" : "GLOBAL";
     wf_line(out, "%s %s *const %s = (%s %s *)(%s + %s_offset);", qualifier, type, pointer,
             qualifier, type, buffer, buffer);
@@ -77,79 +87,28 @@ static access declare_access(wf_emitter *emitter, bool storing) {
     through.offset = wf_declare_index(emitter, &view->offset, fold_reach);
     for (int i = 0; i < view->window_count; i++)
         through.windows[i] = wf_declare_index(emitter, &view->windows[i].index, 0);
-    if (view->fold.length) {
-        through.fold =
-            wf_declare_index(emitter, &view->fold.index,
-                             fold_reach + wf_abs(through.offset.low) + through.offset.high);
-        through.half_index.weight[view->fold.half_axis] = 1;
-        through.half = wf_declare_index(emitter, &through.half_index, 0);
-    }
+    if (view->fold.length)
+        through.fold = wf_declare_fold(
+            emitter, &view->fold, fold_reach + wf_abs(through.offset.low) + through.offset.high);
     return through;
-}
-
-/* The end of the condition, ready for one more term. */
-static size_t extend_condition(place *at) {
-    size_t used = strlen(at->condition);
-    return used + (size_t)snprintf(at->condition + used, sizeof at->condition - used, "%s",
-                                   used ? " && " : "");
-}
-
-static void require_below(place *at, const wf_thread_index *part, int64_t bound) {
-    at->absent |= part->low >= bound;
-    if (part->high < bound)
-        return;
-    size_t used = extend_condition(at);
-    (void)snprintf(at->condition + used, sizeof at->condition - used, "%s < %" PRId64, part->name,
-                   bound);
-}
-
-/* Leaves out the upper one of two conjugates that are both in the box. `first_upper` is the value
- * of the thread's part of the fold's index from which the element is in the upper half. */
-static void drop_duplicate(const wf_emitter *emitter, const access *through, int element,
-                           int64_t first_upper, place *at) {
-    int64_t half_length = through->view->fold.half_length;
-    if (through->half.high == 0) {
-        int64_t half = wf_element_index(emitter, &through->half_index, element);
-        if (half == 0 || 2 * half == half_length)
-            require_below(at, &through->fold, first_upper);
-        return;
-    }
-    size_t used = extend_condition(at);
-    (void)snprintf(at->condition + used, sizeof at->condition - used,
-                   "(%s < %" PRId64 " || (%s != 0 && 2 * %s != %" PRId64 "))", through->fold.name,
-                   first_upper, through->half.name, through->half.name, half_length);
 }
 
 static place locate(const wf_emitter *emitter, const access *through, int element) {
     const wf_view *view = through->view;
-    place at = {.absent = !wf_element_exists(emitter, element)};
+    place at = {.present.never = !wf_element_exists(emitter, element)};
     for (int i = 0; i < view->window_count; i++)
-        require_below(&at, &through->windows[i],
-                      view->windows[i].length -
-                          wf_element_index(emitter, &view->windows[i].index, element));
+        wf_require_below(&at.present, &through->windows[i],
+                         view->windows[i].length -
+                             wf_element_index(emitter, &view->windows[i].index, element));
     int64_t constant = wf_element_index(emitter, &view->offset, element);
     const char *base = through->offset.name;
     if (view->fold.length == 0) {
         (void)snprintf(at.offset, sizeof at.offset, "%s + %" PRId64, base, constant);
         return at;
     }
-
-    const wf_fold *fold = &view->fold;
-    int64_t k = wf_element_index(emitter, &fold->index, element);
-    int64_t first_upper = fold->length / 2 + 1 - k;
-    char lower[64], upper[64];
-    (void)snprintf(lower, sizeof lower, "%s + %s * %" PRId64 " + %" PRId64, base,
-                   through->fold.name, fold->stride, constant + fold->stride * k);
-    (void)snprintf(upper, sizeof upper, "%s - %s * %" PRId64 " + %" PRId64, base,
-                   through->fold.name, fold->stride, constant + fold->stride * (fold->length - k));
-    if (through->fold.high < first_upper || through->fold.low >= first_upper)
-        (void)snprintf(at.offset, sizeof at.offset, "%s",
-                       through->fold.high < first_upper ? lower : upper);
-    else
-        (void)snprintf(at.offset, sizeof at.offset, "(%s < %" PRId64 " ? %s : %s)",
-                       through->fold.name, first_upper, lower, upper);
-    if (through->storing && through->fold.high >= first_upper)
-        drop_duplicate(emitter, through, element, first_upper, &at);
+    wf_print_folded(emitter, &through->fold, element, base, constant, view->fold.stride, at.offset);
+    if (through->storing)
+        wf_require_stored(emitter, &through->fold, element, &at.present);
     return at;
 }
 
@@ -167,8 +126,8 @@ static void write_copy(wf_writer *out, const access *through, const place *at, c
                        offset);
         (void)snprintf(memory[1], sizeof memory[1], "%s_imag[%s]", pointer, offset);
     }
-    if (at->condition[0])
-        wf_write(out, "if (%s) ", at->condition);
+    if (at->present.text[0])
+        wf_write(out, "if (%s) ", at->present.text);
     for (int part = 0; part < (by_pairs || format == WF_REAL ? 1 : 2); part++) {
         const char *field = by_pairs ? "" : part == 0 ? ".x" : ".y";
         wf_write(out, "%s", part ? ", " : "");
@@ -197,12 +156,12 @@ void wf_emit_global_loads(wf_emitter *emitter, bool by_pairs) {
     access through = declare_access(emitter, false);
     for (int element = 0; element < emitter->element_count; element++) {
         place at = locate(emitter, &through, element);
-        emitter->is_zero[element] = at.absent;
-        if (at.absent)
+        emitter->is_zero[element] = at.present.never;
+        if (at.present.never)
             continue;
         char variable[32];
         (void)snprintf(variable, sizeof variable, "loaded[turn][%d]", element);
-        if (at.condition[0])
+        if (at.present.text[0])
             wf_line(emitter->out, "%s.x = %s.y = 0;", variable, variable);
         write_copy(emitter->out, &through, &at, variable, by_pairs);
     }
@@ -214,7 +173,7 @@ void wf_take_loaded(wf_emitter *emitter) {
     for (int element = 0; element < emitter->element_count; element++) {
         wf_complex *value = &emitter->values[element];
         *value = (wf_complex){0, 0};
-        if (emitter->is_zero[element])
+        if (view->by_ops || emitter->is_zero[element])
             continue;
         value->re = wf_expr_text(&emitter->graph, "%s(loaded[turn][%d].x)", widen, element);
         if (view->format != WF_REAL)
@@ -230,7 +189,7 @@ static void write_stores(wf_emitter *emitter, const access *through, int first, 
         place at = locate(emitter, through, element);
         char variable[32];
         (void)snprintf(variable, sizeof variable, "result[%d]", element);
-        if (!at.absent)
+        if (!at.present.never)
             write_copy(emitter->out, through, &at, variable, by_pairs);
     }
 }
@@ -248,6 +207,8 @@ static void write_result(wf_emitter *emitter, const wf_view *view, int element) 
 void wf_emit_global_stores(wf_emitter *emitter) {
     wf_writer *out = emitter->out;
     const wf_view *view = &emitter->kernel->pass.destination;
+    if (view->by_ops)
+        return;
     access through = declare_access(emitter, true);
     wf_line(out, "%s2 result[%d];", scalar_type(view->storage), emitter->element_count);
     /* A prime's results would fill the registers if all waited for one branch. */
@@ -255,7 +216,7 @@ void wf_emit_global_stores(wf_emitter *emitter) {
     for (int first = 0; first < emitter->element_count; first += group) {
         int end = (int)wf_min(first + group, emitter->element_count);
         for (int i = first; i < end; i++)
-            if (!locate(emitter, &through, wf_element_in_order(emitter, i)).absent)
+            if (!locate(emitter, &through, wf_element_in_order(emitter, i)).present.never)
                 write_result(emitter, view, wf_element_in_order(emitter, i));
         if (!wf_may_be_misaligned(view)) {
             write_stores(emitter, &through, first, end, view->format == WF_INTERLEAVED);

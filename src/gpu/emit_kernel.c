@@ -21,16 +21,19 @@ static const char BFLOAT_CONVERSIONS[] =
     "    return value != value ? 0x7fff : (bits + 0x7fff + (bits >> 16 & 1)) >> 16;\n"
     "}\n";
 
-static void write_prelude(const wf_chain *chain, const wf_dialect *dialect, wf_writer *out) {
-    const wf_pass *first = &chain->passes[0].pass, *last = &chain->passes[chain->count - 1].pass;
-    bool fp64 = first->precision == WEFFT_F64;
+static void write_types(wefft_precision precision, const wf_dialect *dialect, wf_writer *out) {
+    bool fp64 = precision == WEFFT_F64;
     wf_write(out, "%s%s", dialect->prelude, fp64 ? dialect->fp64 : "");
     wf_line(out, "#define DOUBLE_PRECISION %d", fp64);
-
     wf_line(out, "#define REAL(literal) literal%s", fp64 ? "" : "##f");
     wf_line(out, "typedef %s real;", fp64 ? "double" : "float");
     wf_line(out, "typedef %s real2;", fp64 ? "double2" : "float2");
     wf_write(out, "%s", COMMON_PRELUDE);
+}
+
+static void write_prelude(const wf_chain *chain, const wf_dialect *dialect, wf_writer *out) {
+    const wf_pass *first = &chain->passes[0].pass, *last = &chain->passes[chain->count - 1].pass;
+    write_types(first->precision, dialect, out);
     if (first->source.storage == WEFFT_F16 || last->destination.storage == WEFFT_F16)
         wf_write(out, "%s", dialect->half);
     if (first->source.storage == WEFFT_BF16 || last->destination.storage == WEFFT_BF16)
@@ -39,15 +42,27 @@ static void write_prelude(const wf_chain *chain, const wf_dialect *dialect, wf_w
         wf_write(out, "%s", dialect->clusters);
     if (chain->count > 1)
         wf_write(out, "%s", dialect->chains);
+    wf_emit_op_functions(chain, out);
 }
 
-static void open_function(const wf_launch *launch, int resident, wf_writer *out) {
-    static const char *const buffers[] = {"input",     "output",     "scratch_a",
-                                          "scratch_b", "input_imag", "output_imag"};
+static void write_buffer_argument(const char *name, wf_writer *out) {
+    wf_line(out, "    GLOBAL char *%s, wide %s_offset,", name, name);
+}
+
+static void open_kernel(const wf_launch *launch, int resident, const wf_dialect *dialect,
+                        wf_writer *out) {
     wf_line(out, "KERNEL(%d, %d) %s(", launch->threads, resident, launch->name);
-    for (size_t i = 0; i < sizeof buffers / sizeof buffers[0]; i++)
-        wf_line(out, "    GLOBAL char *%s, wide %s_offset,", buffers[i], buffers[i]);
+    for (int slot = 0; slot < launch->slot_count; slot++)
+        write_buffer_argument(wf_name_slot(slot).text, out);
+    write_buffer_argument("input_imag", out);
+    write_buffer_argument("output_imag", out);
+    for (int i = 0; i < launch->parameter_count; i++)
+        wf_line(out, "    real parameter_%d,", i);
     wf_open(out, "    GLOBAL const real2 *RESTRICT tables, wide count, real scale)");
+    if (launch->local_bytes)
+        wf_line(out, "DECLARE_TILE(%d / sizeof(real2));", launch->local_bytes);
+    if (launch->early)
+        wf_line(out, "%s", dialect->early_launch);
 }
 
 static const char *line_type(const wf_schedule *kernel) {
@@ -109,14 +124,22 @@ static void write_chain(const wf_chain *chain, wf_constants *constants, wf_write
 void wf_emit_kernel(const wf_chain *chain, const wf_launch *launch, const wf_dialect *dialect,
                     wf_constants *constants, wf_writer *out) {
     write_prelude(chain, dialect, out);
-    open_function(launch, chain->passes[0].resident, out);
-    if (launch->local_bytes)
-        wf_line(out, "DECLARE_TILE(%d / sizeof(real2));", launch->local_bytes);
-    if (launch->early)
-        wf_line(out, "%s", dialect->early_launch);
+    open_kernel(launch, chain->passes[0].resident, dialect, out);
+    if (launch->sums.count)
+        wf_declare_totals(launch->sums.count, out);
     if (chain->count == 1)
         write_lone_pass(chain->passes, constants, out);
     else
         write_chain(chain, constants, out);
+    if (launch->sums.count)
+        wf_emit_partial_sums(launch, chain->passes[0].pass.precision, out);
+    wf_close(out);
+}
+
+void wf_emit_sum_kernel(const wf_launch *launch, wefft_precision precision,
+                        const wf_dialect *dialect, wf_writer *out) {
+    write_types(precision, dialect, out);
+    open_kernel(launch, 1, dialect, out);
+    wf_emit_final_sums(launch, precision, out);
     wf_close(out);
 }

@@ -84,6 +84,8 @@ static void write_loads_by(wf_emitter *emitter, const item_loop *loop, bool by_p
 
 static void write_loads(wf_emitter *emitter, const item_loop *loop) {
     const wf_view *source = &emitter->kernel->pass.source;
+    if (source->by_ops)
+        return;
     /* A register that a round might not write would count as in use all through the loop. */
     wf_declare_loaded(emitter, loop->turns, loop->turns > 1 && loop->rounds > 1);
     if (!wf_may_be_misaligned(source)) {
@@ -128,6 +130,28 @@ static void write_phase(wf_emitter *emitter, int number) {
     wf_graph_free(&emitter->graph);
 }
 
+static bool adds_to_sums(const wf_pass *pass, const wf_phase *phase) {
+    for (int i = phase->first_step; i < phase->end_step; i++)
+        if (pass->steps[i].kind == WF_OP && wf_op_of(pass, &pass->steps[i])->code.sums > 0)
+            return true;
+    return false;
+}
+
+/* With a copy of its own, a run that wants no sums does none of their arithmetic. */
+static void write_phase_and_sums(wf_emitter *emitter, int number) {
+    if (!adds_to_sums(&emitter->kernel->pass, &emitter->kernel->phases[number])) {
+        write_phase(emitter, number);
+        return;
+    }
+    wf_open(emitter->out, "if (sums)");
+    emitter->summing = true;
+    write_phase(emitter, number);
+    wf_else(emitter->out);
+    emitter->summing = false;
+    write_phase(emitter, number);
+    wf_close(emitter->out);
+}
+
 void wf_emit_pass(const wf_schedule *kernel, wf_constants *constants, wf_writer *out) {
     wf_emitter emitter = {.out = out, .constants = constants, .kernel = kernel};
     wf_emit_pointers(&emitter);
@@ -140,7 +164,7 @@ void wf_emit_pass(const wf_schedule *kernel, wf_constants *constants, wf_writer 
             wf_line(out, kernel->phases[i - 1].remote || kernel->phases[i].remote
                              ? "CLUSTER_BARRIER();"
                              : "BARRIER();");
-        write_phase(&emitter, i);
+        write_phase_and_sums(&emitter, i);
     }
     if (kernel->phases[kernel->phase_count - 1].remote)
         wf_line(out, "CLUSTER_MEETING();");

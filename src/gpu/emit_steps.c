@@ -101,5 +101,8 @@ void wf_emit_step(wf_emitter *emitter, const wf_step *step) {
     case WF_SCALE:
         emit_scale(emitter);
         break;
+    case WF_OP:
+        wf_emit_op(emitter, step);
+        break;
     }
 }

@@ -67,6 +67,11 @@ static void describe_launch(const wf_chain *chain, const wf_launch *launch, wf_w
     wf_write(out, "\n");
 }
 
+/* The least local memory in which a block can add up its threads' totals. */
+static int room_for_sums(const wf_launch *launch, wefft_precision precision) {
+    return launch->threads * wf_element_bytes(WF_INTERLEAVED, precision);
+}
+
 static void size_launch(const wf_limits *limits, wf_chain *chain, wf_launch *launch) {
     const wf_schedule *first = chain->passes;
     launch->threads = first->threads;
@@ -76,6 +81,9 @@ static void size_launch(const wf_limits *limits, wf_chain *chain, wf_launch *lau
         launch->local_bytes = (int)wf_max(
             launch->local_bytes, (int64_t)chain->passes[i].local_points *
                                      wf_element_bytes(WF_INTERLEAVED, first->pass.precision));
+    if (launch->sums.count)
+        launch->local_bytes =
+            (int)wf_max(launch->local_bytes, room_for_sums(launch, first->pass.precision));
     if (chain->count == 1) {
         launch->count = wf_tile_count(&first->pass);
         launch->blocks = wf_ceil_div(launch->count, first->lines) * first->cluster;
@@ -107,7 +115,12 @@ static wefft_status write_launch(const wf_chain *chain, const wf_pass_list *list
 wefft_status wf_generate_launch(const wf_pass_list *list, int first, int count,
                                 const wf_candidate *shapes, const wf_limits *limits,
                                 const wf_dialect *dialect, wf_launch *launch) {
-    *launch = (wf_launch){.first_pass = first, .pass_count = count};
+    *launch = (wf_launch){.first_pass = first,
+                          .pass_count = count,
+                          .slot_count = list->slot_count,
+                          .parameter_count = list->parameter_count,
+                          .sums = wf_sums_of(&list->passes[first]),
+                          .first_partial = launch->first_partial};
     wf_chain *chain = calloc(1, sizeof *chain);
     if (!chain)
         return WF_OUT_OF_HOST_MEMORY();
@@ -177,20 +190,54 @@ static wefft_status generate_best(const wf_pass_list *list, int first, const wf_
                    first + 1, limits->threads, limits->tile_bytes);
 }
 
+/* One block for each sum adds up what the blocks of `source` left. */
+static wefft_status add_sum_launch(const wf_pass_list *list, const wf_launch *source,
+                                   const wf_limits *limits, const wf_dialect *dialect,
+                                   wf_launch_list *launches) {
+    enum { SUM_THREADS = 256 };
+    wf_launch *launch = &launches->launches[launches->count++];
+    launches->sum_launches++;
+    *launch = (wf_launch){.name = "wefft_sums",
+                          .slot_count = WF_FIRST_ARRAY,
+                          .sums = source->sums,
+                          .first_partial = source->first_partial,
+                          .blocks = source->sums.count,
+                          .threads = (int)wf_min(SUM_THREADS, limits->threads),
+                          .cluster = 1,
+                          .count = source->blocks,
+                          .early = limits->early_launch};
+    launch->local_bytes = room_for_sums(launch, list->precision);
+    wf_writer text = {0};
+    wf_emit_sum_kernel(launch, list->precision, dialect, &text);
+    launch->source = text.text;
+    return text.failed ? WF_OUT_OF_HOST_MEMORY() : WEFFT_OK;
+}
+
 wefft_status wf_gpu_generate(const wf_pass_list *list, const wf_limits *limits,
                              const wf_dialect *dialect, wf_launch_list *launches) {
     *launches =
-        (wf_launch_list){.launches = calloc((size_t)list->pass_count + 1, sizeof(wf_launch))};
+        (wf_launch_list){.launches = calloc(2 * (size_t)list->pass_count + 1, sizeof(wf_launch))};
     if (!launches->launches)
         return WF_OUT_OF_HOST_MEMORY();
     memcpy(launches->scratch_bytes, list->scratch_bytes, sizeof list->scratch_bytes);
+    int64_t partials = 0;
     for (int pass = 0; pass < list->pass_count;) {
         wf_launch *launch = &launches->launches[launches->count++];
+        launch->first_partial = partials;
         WF_TRY(generate_best(list, pass, limits, dialect, launch));
         launches->scratch_bytes[WF_SCRATCH_B] =
             wf_max(launches->scratch_bytes[WF_SCRATCH_B], launch->cleared_bytes);
+        partials += launch->blocks * launch->sums.count;
         pass += launch->pass_count;
     }
+    launches->partial_bytes = partials * wf_scalar_bytes(list->precision);
+
+    for (int i = 0, count = launches->count; i < count; i++)
+        if (launches->launches[i].sums.count)
+            WF_TRY(add_sum_launch(list, &launches->launches[i], limits, dialect, launches));
+    if (list->pass_count == 0 && list->sum_count > 0)
+        return add_sum_launch(list, &(wf_launch){.sums.count = list->sum_count}, limits, dialect,
+                              launches);
     return WEFFT_OK;
 }
 

@@ -12,8 +12,9 @@ extern const wf_dialect wf_cuda_dialect, wf_opencl_dialect;
 
 /* One kernel on a one-dimensional grid. Its arguments are, in order:
  *
- *     for each slot in wf_slot order: buffer, int64 byte offset
+ *     for the first slot_count slots: buffer, int64 byte offset
  *     the input's and the output's imaginary arrays: buffer, int64 byte offset, each
+ *     the ops' parameters, each of the scale's type
  *     the launch's tables: buffer
  *     `count`: int64
  *     the list's scale: a float or a double, as the list's precision says
@@ -22,8 +23,13 @@ extern const wf_dialect wf_cuda_dialect, wf_opencl_dialect;
 typedef struct wf_launch {
     char name[96];
     char *source;
-    char *description; /* a few lines for `wefft explain` */
-    int first_pass, pass_count;
+    char *description;          /* a few lines for `wefft explain` */
+    int first_pass, pass_count; /* none in a launch that adds up partial sums */
+    int slot_count, parameter_count;
+
+    /* Each block's partial sums lie together, from this scalar of WF_PARTIAL_SUMS on. */
+    wf_sum_range sums;
+    int64_t first_partial;
 
     int64_t blocks;
     int threads;
@@ -40,10 +46,12 @@ typedef struct wf_launch {
     int64_t cleared_bytes;
 } wf_launch;
 
+/* The last `sum_launches` run only if sums are wanted. */
 typedef struct wf_launch_list {
-    int count;
+    int count, sum_launches;
     wf_launch *launches;
     int64_t scratch_bytes[WF_SLOT_COUNT]; /* replaces the pass list's */
+    int64_t partial_bytes;
 } wf_launch_list;
 
 /* Sets the butterfly sizes that suit the generator, given the limits that the driver filled in:

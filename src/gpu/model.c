@@ -55,7 +55,7 @@ static int live_values(const wf_profile *profile, const wf_rounds *rounds, const
         values += points / 2;
     if (round->twiddled || profile->twiddled_points > 0)
         values += 3 + round->points / 4;
-    return values + (profile->multiplied_points > 0 ? points / 4 : 0);
+    return values + (profile->multiplied_points > 0 || profile->op_work > 0 ? points / 4 : 0);
 }
 
 /* With fewer than this the compiler spills, which costs more than any occupancy gains. */
@@ -126,9 +126,10 @@ static void add_butterflies(tally *block) {
     const wf_profile *profile = block->profile;
     const wf_rounds *rounds = block->rounds;
     double weight = profile->value_bytes > 8 ? RATES.double_weight : 1;
-    double pointwise = (RATES.multiply_work * (double)profile->multiplied_points +
-                        RATES.outer_twiddle_work * (double)profile->twiddled_points) /
-                       (double)(profile->tile_points * wf_max(1, rounds->phase_count));
+    double pointwise =
+        (RATES.multiply_work * (double)profile->multiplied_points +
+         RATES.outer_twiddle_work * (double)profile->twiddled_points + (double)profile->op_work) /
+        (double)(profile->tile_points * wf_max(1, rounds->phase_count));
     for (int i = 0, round = 0; i < rounds->phase_count; i++) {
         double arithmetic = pointwise, twiddles = 0;
         for (; round < rounds->count && rounds->rounds[round].phase == i; round++) {

@@ -95,6 +95,30 @@ static void profile_side(const wf_pass *pass, const wf_profile *profile, int whi
             side->alignment = (int)wf_gcd(side->alignment, wf_stride_bytes(view, axis));
 }
 
+wf_index wf_op_order(const wf_pass *pass, const wf_step *step) {
+    const wf_op *op = wf_op_of(pass, step);
+    const wf_op_site *site = &pass->sites[op->place];
+    wf_index offset = step->index;
+    if (site->folded >= 0)
+        wf_index_add(&offset, &site->indices[site->folded], op->strides[site->folded]);
+    for (int axis = 0; axis < pass->axis_count; axis++)
+        offset.weight[axis] = wf_abs(offset.weight[axis]);
+    return offset;
+}
+
+/* What an op reads at its offset counts as a table. */
+static void profile_op(const wf_pass *pass, const wf_step *step, const int64_t *extents,
+                       int64_t points, wf_profile *profile) {
+    const wf_op *op = wf_op_of(pass, step);
+    profile->op_work += op->work * points;
+    if (op->offset_bytes == 0)
+        return;
+    wf_index order = wf_op_order(pass, step);
+    int64_t entries = 1 + wf_index_highest(pass, &order, extents);
+    profile->multiplied_points += wf_ceil_div(points * op->offset_bytes, profile->value_bytes);
+    profile->table_entries += entries * op->offset_bytes / profile->value_bytes;
+}
+
 void wf_profile_pass(const wf_pass *pass, wf_profile *profile) {
     *profile = (wf_profile){.value_bytes = wf_element_bytes(WF_INTERLEAVED, pass->precision),
                             .tile_count = wf_tile_count(pass),
@@ -111,6 +135,8 @@ void wf_profile_pass(const wf_pass *pass, wf_profile *profile) {
         profile->twiddled_points += step->kind == WF_TWIDDLE ? points : 0;
         if (step->kind == WF_MULTIPLY)
             profile->table_entries += 1 + wf_index_highest(pass, &step->index, extents);
+        if (step->kind == WF_OP)
+            profile_op(pass, step, extents, points, profile);
         if (step->axis < 0)
             continue;
         int64_t repeats = points / extents[step->axis];
@@ -147,8 +173,9 @@ static void assign_phase(const wf_shape *shape, wf_rounds *list) {
     int points = round->points;
     int last = list->phase_count - 1;
     round->phase = last;
-    if (last >= 0 && same_digit(round, round - 1))
-        return;
+    for (const wf_round *held = list->rounds; held < round; held++)
+        if (held->phase == last && same_digit(round, held))
+            return;
     if (last >= 0 && round->dft_axis != round[-1].dft_axis &&
         list->phases[last].points * points <= shape->merged_points) {
         list->phases[last].items = wf_ceil_div(round->butterflies, list->phases[last].points);

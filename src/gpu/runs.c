@@ -73,7 +73,7 @@ wf_runs wf_measure_runs(const wf_profile *profile, const wf_shape *shape, const 
         /* One DFT makes the first radix the lowest digit, and a second undoes that. */
         for (int place = 0; axis >= 0 && place < shape->radices[axis].count; place++) {
             const wf_radices *radices = &shape->radices[axis];
-            int digit = which == WF_STORING && profile->axes[axis].dfts == 1
+            int digit = which == WF_STORING && profile->axes[axis].dfts % 2 == 1
                             ? place
                             : radices->count - 1 - place;
             int64_t extent =

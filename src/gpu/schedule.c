@@ -67,12 +67,28 @@ static wf_phase *open_phase(wf_schedule *kernel, int first_step) {
     return phase;
 }
 
+/* The ops at either end go with the copy there, which reaches their arrays in order. */
+static int first_step_after_ops(const wf_pass *pass) {
+    int step = 0;
+    while (step < pass->step_count && pass->steps[step].kind == WF_OP)
+        step++;
+    return step;
+}
+
+static int first_of_last_ops(const wf_pass *pass) {
+    int step = pass->step_count;
+    while (step > 0 && pass->steps[step - 1].kind == WF_OP)
+        step--;
+    return step;
+}
+
 static void cut_phases(wf_schedule *kernel, const wf_shape *shape, const wf_rounds *rounds) {
     const wf_pass *pass = &kernel->pass;
     kernel->phase_count = 0;
     if (shape->staged[WF_LOADING])
         open_phase(kernel, 0);
-    wf_phase *phase = open_phase(kernel, 0);
+    wf_phase *phase =
+        open_phase(kernel, shape->staged[WF_LOADING] ? first_step_after_ops(pass) : 0);
     int round = 0, previous = 0;
     for (int i = 0; i < pass->step_count; i++) {
         if (!wf_is_dft(pass->steps[i].kind))
@@ -94,7 +110,7 @@ static void cut_phases(wf_schedule *kernel, const wf_shape *shape, const wf_roun
         previous = i;
     }
     if (shape->staged[WF_STORING])
-        open_phase(kernel, pass->step_count);
+        open_phase(kernel, first_of_last_ops(pass));
 }
 
 static void spread_phase(const wf_schedule *kernel, wf_phase *phase) {

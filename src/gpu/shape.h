@@ -62,8 +62,9 @@ typedef struct wf_profile {
     struct {
         int dft_axis;
         int64_t repeats; /* such DFTs in a tile */
-    } dfts[2 * WF_MAX_DFT_AXES];
+    } dfts[4 * WF_MAX_DFT_AXES];
     int64_t multiplied_points, twiddled_points, table_entries;
+    int64_t op_work; /* instructions, over a tile */
 } wf_profile;
 
 /* One radix of one DFT, over the whole tile. */
@@ -94,6 +95,8 @@ typedef struct wf_rounds {
 /* profile.c. The loop axes are joined into one line number, in this order, fastest first. */
 int wf_order_loop_axes(const wf_pass *pass, int axes[WF_MAX_AXES]);
 int64_t wf_stride_bytes(const wf_view *view, int axis);
+/* An op's whole offset, where no fold has turned it round. */
+wf_index wf_op_order(const wf_pass *pass, const wf_step *step);
 void wf_profile_pass(const wf_pass *pass, wf_profile *profile);
 bool wf_list_rounds(const wf_profile *profile, const wf_shape *shape, wf_rounds *rounds);
 

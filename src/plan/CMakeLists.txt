@@ -1,2 +1,2 @@
 target_sources(wefft_objects PRIVATE
-  describe.c layout.c leg.c line.c pass.c planner.c search.c split.c tables.c)
+  describe.c job.c layout.c leg.c line.c pass.c planner.c search.c sites.c split.c tables.c)

@@ -28,7 +28,13 @@ static void describe_view(wf_writer *out, const wf_pass *pass, const char *verb,
                           const wf_view *view) {
     static const char *const slots[] = {"input", "output", "scratch A", "scratch B"};
     static const char *const formats[] = {"complex", "split complex", "real"};
-    wf_write(out, "%s %s %s[", verb, formats[view->format], slots[view->slot]);
+    wf_write(out, "%s %s ", verb, formats[view->format]);
+    if (view->by_ops)
+        wf_write(out, "by ops, in the order [");
+    else if (view->slot >= WF_FIRST_ARRAY)
+        wf_write(out, "array %d[", view->slot - WF_FIRST_ARRAY);
+    else
+        wf_write(out, "%s[", slots[view->slot]);
     describe_index(out, pass, &view->offset);
     if (view->fold.length) {
         wf_write(out, " + %" PRId64 " fold(", view->fold.stride);
@@ -53,6 +59,10 @@ static void describe_step(wf_writer *out, const wf_pass *pass, const wf_step *st
                                         [WF_MULTIPLY] = "multiply",
                                         [WF_MIRROR] = "mirror",
                                         [WF_SCALE] = "scale"};
+    if (step->kind == WF_OP) {
+        wf_line(out, "op %s", wf_op_of(pass, step)->code.name);
+        return;
+    }
     wf_write(out, "%s%s", step->sign > 0 ? "backward " : "", names[step->kind]);
     if (step->length)
         wf_write(out, " %" PRId64, step->length);

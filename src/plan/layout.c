@@ -5,7 +5,8 @@
 enum { SCRATCH_ALIGNMENT = 256 };
 
 wf_layout wf_input_layout(const wf_job *job) {
-    wf_layout layout = {.slot = job->mirrored ? WF_OUTPUT : WF_INPUT,
+    wf_layout layout = {.slot = job->problem.in_slot,
+                        .by_ops = job->problem.loaded_by_ops,
                         .format = job->problem.in_format,
                         .storage = job->problem.storage};
     for (int i = 0; i < job->problem.rank; i++)
@@ -14,7 +15,8 @@ wf_layout wf_input_layout(const wf_job *job) {
 }
 
 wf_layout wf_output_layout(const wf_job *job) {
-    wf_layout layout = {.slot = job->mirrored ? WF_INPUT : WF_OUTPUT,
+    wf_layout layout = {.slot = job->problem.out_slot,
+                        .by_ops = job->problem.stored_by_ops,
                         .format = job->problem.out_format,
                         .storage = job->problem.storage};
     for (int i = 0; i < job->problem.rank; i++)
@@ -22,11 +24,16 @@ wf_layout wf_output_layout(const wf_job *job) {
     return layout;
 }
 
-/* Every leg comes after or starts the halved axis, so only a leg's last part can leave an axis at
- * other than its final extent. */
+/* Every leg comes after or starts the halved axis. An untouched axis of a round trip has room for
+ * both ways, so that the turn can store where it loads. */
 static int64_t extent_after(const wf_job *job, const wf_leg *leg, int axis) {
     const wf_problem_axis *whole = &job->problem.axes[axis];
-    if (leg->part_count == 0 || axis != leg->first_axis + leg->part_count - 1)
+    int last = leg->first_axis + leg->part_count - 1;
+    if (axis > last && !whole->halved)
+        return whole->length - (job->problem.round_trip
+                                    ? wf_min(whole->in_padding, whole->out_padding)
+                                    : whole->in_padding);
+    if (leg->part_count == 0 || axis != last)
         return wf_output_length(whole);
     const wf_part *part = &leg->parts[leg->part_count - 1];
     int64_t done = part->done * part->length;
@@ -78,8 +85,11 @@ bool wf_can_chain(const wf_job *job, const wf_leg *leg) {
 bool wf_output_can_hold(const wf_job *job, const wf_leg *leg) {
     const wf_problem *problem = &job->problem;
     bool writable = !job->mirrored || problem->in_place || problem->may_overwrite_input;
+    bool is_needed = problem->keeps_output && (!job->mirrored || problem->in_place);
+    bool ops_reach_it = problem->stored_by_ops || (problem->loaded_by_ops && problem->in_place);
     int axis = leg->first_axis + leg->part_count - 1;
-    if (!writable || problem->storage != wf_arithmetic(problem->storage))
+    if (!writable || is_needed || ops_reach_it || problem->round_trip ||
+        problem->storage != wf_arithmetic(problem->storage))
         return false;
     return leg->part_count == 0 ||
            extent_after(job, leg, axis) == wf_output_length(&problem->axes[axis]);
@@ -140,20 +150,25 @@ static bool tiles_are_apart(const wf_job *job, const wf_leg *leg, const wf_layou
 }
 
 bool wf_is_safe(const wf_job *job, const wf_leg *leg, const wf_layout *from, const wf_layout *to) {
-    if (!wf_slots_alias(from->slot, to->slot, job->problem.in_place))
+    if (!wf_layouts_alias(job, from, to))
         return true;
     return (keeps_places(job, leg) && same_layout(job->problem.rank, from, to)) ||
            tiles_are_apart(job, leg, from, to);
 }
 
-/* Going backwards from the output, takes the first place that both neighbouring legs allow. */
+/* Going backwards from the output, takes the first place that both neighbouring legs allow. A round
+ * trip's last layout is where its turn stores to. */
 void wf_place_route(const wf_job *job, wf_route *route) {
     wf_layout input = wf_input_layout(job), output = wf_output_layout(job);
-    if (route->leg_count == 1 && !wf_is_safe(job, &route->legs[0], &input, &output))
+    if (route->leg_count == 1 && !job->home && !wf_is_safe(job, &route->legs[0], &input, &output))
         route->legs[route->leg_count++] = (wf_leg){.first_axis = job->transformed_count};
+    for (int i = 0; i < route->leg_count; i++) {
+        route->legs[i].is_first = i == 0;
+        route->legs[i].is_last = i == route->leg_count - 1;
+    }
 
     route->layouts[0] = input;
-    route->layouts[route->leg_count] = output;
+    route->layouts[route->leg_count] = job->home ? wf_input_layout(job->home) : output;
     for (int cut = route->leg_count - 1; cut > 0; cut--) {
         const wf_leg *before = &route->legs[cut - 1], *after = &route->legs[cut];
         const wf_layout *next = &route->layouts[cut + 1];
@@ -163,9 +178,11 @@ void wf_place_route(const wf_job *job, wf_route *route) {
             (cut > 1 || wf_is_safe(job, before, &input, layout)))
             continue;
         *layout = wf_scratch_layout_after(job, before, WF_SCRATCH_A);
-        if (!wf_is_safe(job, after, layout, next))
+        if (!(job->home && after->is_last) && !wf_is_safe(job, after, layout, next))
             layout->slot = WF_SCRATCH_B;
     }
     for (int cut = 1; cut < route->leg_count; cut++)
         route->layouts[cut].cached = route->legs[cut - 1].chains_on;
+    if (job->home && route->leg_count > 1)
+        route->layouts[route->leg_count] = route->layouts[route->leg_count - 1];
 }

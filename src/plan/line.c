@@ -124,16 +124,22 @@ void wf_write_convolution(wf_pass_builder *builder, const wf_chirp *chirp, int a
     wf_append_step(builder->pass, WF_DFT, axis, length, -sign);
 }
 
-static wf_line_map write_direct(wf_pass_builder *builder, int64_t length, bool real) {
+static wf_line_map write_direct(wf_pass_builder *builder, int64_t length, int64_t given,
+                                bool real) {
     wf_pass *pass = builder->pass;
-    wf_append_step(pass, real ? WF_DFT_FROM_REAL : WF_DFT, pass->axis_count, length,
-                   builder->job->problem.sign);
+    int axis = pass->axis_count;
     wf_index position = wf_add_axis(pass, length);
+    if (given < length && !real) {
+        pass->extents[axis] = given;
+        wf_append_step(pass, WF_RESIZE, axis, length, 0);
+    }
+    wf_append_step(pass, real ? WF_DFT_FROM_REAL : WF_DFT, axis, length,
+                   builder->job->problem.sign);
     return (wf_line_map){.before = position, .after = position};
 }
 
-static wf_line_map write_bluestein(wf_pass_builder *builder, int64_t length, bool real,
-                                   int choice) {
+static wf_line_map write_bluestein(wf_pass_builder *builder, int64_t length, int64_t given,
+                                   bool real, int choice) {
     wf_pass *pass = builder->pass;
     wf_chirp chirp = {.n = length, .outputs = real ? length / 2 + 1 : length};
     int64_t padded[PADDED_CHOICES] = {0};
@@ -143,6 +149,7 @@ static wf_line_map write_bluestein(wf_pass_builder *builder, int64_t length, boo
 
     int axis = pass->axis_count;
     wf_index position = wf_add_axis(pass, length);
+    pass->extents[axis] = given;
     wf_write_chirp(builder, &chirp, &position, false);
     wf_append_step(pass, WF_RESIZE, axis, chirp.padded, 0);
     wf_write_convolution(builder, &chirp, axis, chirp.padded, &position);
@@ -154,14 +161,14 @@ static wf_line_map write_bluestein(wf_pass_builder *builder, int64_t length, boo
 /* A DFT over the top digit j1 of j = j1 rest + j2, a twiddle, and a DFT over j2; k = k1 + first k2.
  * For real input only k1 <= first/2 is computed: that halves the work at any length, even or odd,
  * and the results with k > length/2 are the conjugates of the missing ones. */
-static wf_line_map write_factored(wf_pass_builder *builder, int64_t length, int64_t first,
-                                  bool real) {
+static wf_line_map write_factored(wf_pass_builder *builder, int64_t length, int64_t given,
+                                  int64_t first, bool real) {
     wf_pass *pass = builder->pass;
     int64_t rest = length / first;
     wf_line_map map = {.half_axis = pass->axis_count, .half_length = real ? first : 0};
-    wf_line_map top = write_direct(builder, first, real);
+    wf_line_map top = write_direct(builder, first, wf_ceil_div(given, rest), real);
     wf_step *twiddle = wf_append_step(pass, WF_TWIDDLE, -1, length, builder->job->problem.sign);
-    wf_line_map bottom = wf_write_line(builder, rest, false);
+    wf_line_map bottom = wf_write_line(builder, rest, rest, false);
     twiddle->index = top.after;
     twiddle->other = bottom.before;
     map.before = bottom.before;
@@ -181,17 +188,17 @@ static int real_factors(int64_t smooth, int64_t longest, int64_t factors[REAL_FA
     return count;
 }
 
-wf_line_map wf_write_line(wf_pass_builder *builder, int64_t length, bool real) {
+wf_line_map wf_write_line(wf_pass_builder *builder, int64_t length, int64_t given, bool real) {
     const wf_limits *limits = builder->job->limits;
     int64_t smooth = wf_smooth_part(length, limits->max_prime);
     int64_t longest_real = wf_max(limits->max_real_length, limits->max_prime);
     if (smooth == length && (!real || length <= longest_real))
-        return write_direct(builder, length, real);
+        return write_direct(builder, length, given, real);
 
     int64_t factors[REAL_FACTOR_CHOICES] = {smooth};
     int factor_count = real ? real_factors(smooth, longest_real, factors) : smooth > 1;
     int choice = choose(builder, factor_count + (smooth < length ? PADDED_CHOICES : 0));
     if (choice < factor_count && factors[choice] > 1)
-        return write_factored(builder, length, factors[choice], real);
-    return write_bluestein(builder, length, real, choice - factor_count);
+        return write_factored(builder, length, given, factors[choice], real);
+    return write_bluestein(builder, length, given, real, choice - factor_count);
 }

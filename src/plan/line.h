@@ -23,7 +23,9 @@ typedef struct wf_line_map {
 /* Adds an axis and returns its coordinate. An axis of extent 1 is left out. */
 wf_index wf_add_axis(wf_pass *pass, int64_t extent);
 
-wf_line_map wf_write_line(wf_pass_builder *builder, int64_t length, bool real);
+/* The input is zero from `given` on. The line may still load some of those points, so the caller
+ * puts a window over any that `before` reaches. */
+wf_line_map wf_write_line(wf_pass_builder *builder, int64_t length, int64_t given, bool real);
 
 /* Bluestein: with c(j) = exp(-pi i j^2/n), X[k] = c(k) sum over j of (x[j] c(j)) conj c(k - j),
  * which is a convolution and can be padded to any convenient length. */

@@ -9,6 +9,7 @@
 void wf_pass_list_free(wf_pass_list *list) {
     free(list->passes);
     free(list->tables);
+    free(list->ops);
     *list = (wf_pass_list){0};
 }
 
@@ -16,6 +17,18 @@ wf_step *wf_append_step(wf_pass *pass, wf_step_kind kind, int axis, int64_t leng
     wf_step *step = &pass->steps[pass->step_count++];
     *step = (wf_step){.kind = kind, .axis = axis, .length = length, .sign = sign};
     return step;
+}
+
+wf_sum_range wf_sums_of(const wf_pass *pass) {
+    wf_sum_range sums = {0};
+    for (const wf_step *step = pass->steps; step < pass->steps + pass->step_count; step++) {
+        if (step->kind != WF_OP)
+            continue;
+        if (sums.count == 0)
+            sums.first = wf_op_of(pass, step)->first_sum;
+        sums.count += wf_op_of(pass, step)->code.sums;
+    }
+    return sums;
 }
 
 bool wf_is_tile_axis(const wf_pass *pass, int axis) {
@@ -69,6 +82,8 @@ static int64_t view_bytes(const wf_pass *pass, const wf_view *view, int step) {
     int64_t bytes = wf_scalar_bytes(view->storage);
     for (int axis = 0; axis < pass->axis_count; axis++)
         bytes *= extents[axis];
+    if (view->by_ops)
+        return 0;
     return view->format == WF_REAL ? bytes : 2 * bytes;
 }
 
@@ -92,6 +107,9 @@ int wf_collect_indices(wf_pass *pass, wf_index *indices[WF_MAX_INDICES]) {
             indices[count++] = &pass->steps[i].other;
         }
     }
+    for (int place = 0; place < WF_OP_PLACES; place++)
+        for (int i = 0; pass->has_site[place] && i < pass->sites[place].rank; i++)
+            indices[count++] = &pass->sites[place].indices[i];
     return count;
 }
 
@@ -122,6 +140,9 @@ static void remove_axis(wf_pass *pass, wf_index **indices, int index_count, int 
         pass->source.fold.half_axis = axis;
     if (pass->destination.fold.half_axis == last)
         pass->destination.fold.half_axis = axis;
+    for (int place = 0; place < WF_OP_PLACES; place++)
+        if (pass->has_site[place] && pass->sites[place].half_axis == last)
+            pass->sites[place].half_axis = axis;
 }
 
 static bool can_merge(const wf_pass *pass, wf_index **indices, int index_count, int inner,

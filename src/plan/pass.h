@@ -12,15 +12,12 @@
 #include "plan/problem.h"
 
 /* Large enough for a pass whose tile axes an engine has split into radices. */
-enum { WF_MAX_AXES = 40, WF_MAX_STEPS = 72, WF_MAX_WINDOWS = 4, WF_MAX_PIECES = 48 };
+enum { WF_MAX_AXES = 40, WF_MAX_STEPS = 72, WF_MAX_WINDOWS = 6, WF_MAX_PIECES = 48 };
 
 /* A function of a point in the box: the sum over the axes of weight times coordinate. */
 typedef struct wf_index {
     int64_t weight[WF_MAX_AXES];
 } wf_index;
-
-/* Scratch is interleaved, in the precision of the arithmetic, and lies in the workspace. */
-typedef enum wf_slot { WF_INPUT, WF_OUTPUT, WF_SCRATCH_A, WF_SCRATCH_B, WF_SLOT_COUNT } wf_slot;
 
 /* Points with index >= length are not in memory: they load as zero and are not stored. */
 typedef struct wf_window {
@@ -48,6 +45,7 @@ typedef struct wf_view {
     wf_format format;
     wefft_precision storage;
     bool cached; /* a hint: run this pass and its neighbour item by item, and it stays in cache */
+    bool by_ops; /* it loads zeros and stores nothing; its strides are those that the ops follow */
     wf_index offset; /* in elements; its weights are the strides */
     int window_count;
     wf_window windows[WF_MAX_WINDOWS];
@@ -58,10 +56,10 @@ typedef enum wf_step_kind {
     /* The unscaled DFT along `axis`, whose extent is `length`, with `sign`. No prime factor of the
      * length exceeds the limits' max_prime. */
     WF_DFT,
-    /* The same for real values, keeping length/2+1 results. Only ever the first step. */
+    /* The same for real values, keeping length/2+1 results. Only ops may come before it. */
     WF_DFT_FROM_REAL,
     /* From length/2+1 values to `length` reals, not reading the imaginary parts at 0 and at
-     * exactly length/2. Only WF_SCALE may follow it. */
+     * exactly length/2. Only WF_SCALE and ops may follow it. */
     WF_DFT_TO_REAL,
     /* Sets the extent of `axis` to `length`, by appending zeros or by dropping the end. */
     WF_RESIZE,
@@ -72,8 +70,11 @@ typedef enum wf_step_kind {
     /* Conjugates where 2 index > length, and clears the imaginary part where index is 0 or
      * 2 index == length: the values' side of a fold. */
     WF_MIRROR,
-    /* Multiplies by the pass list's scale. Only ever the last step. */
-    WF_SCALE
+    /* Multiplies by the pass list's scale. Only ops may follow it. */
+    WF_SCALE,
+    /* Runs the pass list's op number `table` at the points of its place, and clears the others.
+     * `index` is the op's offset, but for the term of a folded axis. */
+    WF_OP
 } wf_step_kind;
 
 typedef struct wf_step {
@@ -85,14 +86,35 @@ typedef struct wf_step {
     wf_index index, other;
 } wf_step;
 
+/* Where the points of the box lie in the problem, at one of the places where ops run. A point is
+ * part of the problem if every index is below its extent.
+ *
+ * If `folded` is not -1, its index k stands for min(k, extent - k), as in a wf_fold. Of two points
+ * that are conjugates, the one that a fold does not store adds to no sum, and at the store its op
+ * does not run. */
+typedef struct wf_op_site {
+    int rank;
+    wf_index indices[WEFFT_MAX_RANK]; /* by the axes' numbers; zero if nothing needs them */
+    int64_t extents[WEFFT_MAX_RANK];
+    int folded;
+    int half_axis;
+    int64_t half_length;
+    bool real; /* an op's imaginary part is dropped */
+} wf_op_site;
+
+enum { WF_OP_PLACES = 3 };
+
 typedef struct wf_pass {
     wefft_precision precision;    /* of the arithmetic: F32 or F64 */
     int axis_count;               /* may be 0, and the axes are in no particular order */
     int64_t extents[WF_MAX_AXES]; /* as loaded; steps may change those of the tile axes */
     wf_view source, destination;
-    int step_count; /* 0 makes a copy */
-    bool in_place;  /* the two views share memory, so the pass needs half the cache */
+    int step_count;   /* 0 makes a copy */
+    bool in_place;    /* the two views share memory, so the pass needs half the cache */
+    const wf_op *ops; /* the pass list's */
+    bool has_site[WF_OP_PLACES];
     wf_step steps[WF_MAX_STEPS];
+    wf_op_site sites[WF_OP_PLACES]; /* by wefft_op_place */
 } wf_pass;
 
 /* Bluestein's tables, for the forward sign. With c(j) = exp(-pi i j^2/n): */
@@ -122,6 +144,9 @@ typedef struct wf_pass_list {
     int table_count;
     wf_table *tables;
     int64_t scratch_bytes[WF_SLOT_COUNT]; /* multiples of 256; 0 for the input and the output */
+    int op_count;
+    wf_op *ops;
+    int slot_count, parameter_count, sum_count; /* that an execution binds */
 } wf_pass_list;
 
 void wf_pass_list_free(wf_pass_list *list);
@@ -132,6 +157,17 @@ wf_step *wf_append_step(wf_pass *pass, wf_step_kind kind, int axis, int64_t leng
 static inline bool wf_is_dft(wf_step_kind kind) {
     return kind == WF_DFT || kind == WF_DFT_FROM_REAL || kind == WF_DFT_TO_REAL;
 }
+
+static inline const wf_op *wf_op_of(const wf_pass *pass, const wf_step *step) {
+    return &pass->ops[step->table];
+}
+
+/* The sums that a pass's ops add to. */
+typedef struct wf_sum_range {
+    int first, count;
+} wf_sum_range;
+
+wf_sum_range wf_sums_of(const wf_pass *pass);
 
 bool wf_is_tile_axis(const wf_pass *pass, int axis);
 
@@ -145,12 +181,12 @@ void wf_extents_at(const wf_pass *pass, int step, int64_t extents[WF_MAX_AXES]);
 int64_t wf_tile_points(const wf_pass *pass);
 int64_t wf_tile_count(const wf_pass *pass);
 
-/* The bytes that the pass reads plus those that it writes, tables aside. */
+/* The bytes that the pass reads plus those that it writes, tables and ops aside. */
 int64_t wf_pass_traffic(const wf_pass *pass);
 
 /* Lists every index in the pass, for rewrites that treat them all alike, and returns their number.
  */
-enum { WF_MAX_INDICES = 2 * (WF_MAX_STEPS + WF_MAX_WINDOWS + 2) };
+enum { WF_MAX_INDICES = 2 * (WF_MAX_STEPS + WF_MAX_WINDOWS + 2) + WF_OP_PLACES * WEFFT_MAX_RANK };
 int wf_collect_indices(wf_pass *pass, wf_index *indices[WF_MAX_INDICES]);
 
 /* The value of an index at the far corner of a box: its highest, if no weight is negative. */
@@ -167,8 +203,9 @@ void wf_index_add(wf_index *index, const wf_index *term, int64_t factor);
 /* Joins loop axes that follow each other in every index, which gives engines longer runs. */
 void wf_merge_loop_axes(wf_pass *pass);
 
-/* Runs the pass backwards: views swapped, steps in reverse order, signs kept. A DFT's matrix is
- * symmetric, so reversing a list of passes computes the same DFT, and turns r2c into c2r. */
+/* Runs the pass backwards: views swapped, steps in reverse order, signs kept. A DFT's
+ * matrix is symmetric, so reversing a list of passes computes the same DFT, and turns r2c into c2r.
+ */
 void wf_reverse_pass(wf_pass *pass);
 
 /* Writes a few lines for `wefft explain`. */

@@ -1,50 +1,19 @@
-/* Puts a problem in canonical form, has its route found and placed, and writes the passes. */
+/* Has each stage's route found and placed, and writes the passes. */
 #include "base/error.h"
 #include "base/integer.h"
 #include "plan/route.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-static void mirror(wf_problem *problem) {
-    problem->out_format = problem->in_format;
-    problem->in_format = WF_REAL;
-    for (int i = 0; i < problem->rank; i++) {
-        int64_t stride = problem->axes[i].in_stride;
-        problem->axes[i].in_stride = problem->axes[i].out_stride;
-        problem->axes[i].out_stride = stride;
-    }
-}
+/* Too large for the stack. */
+typedef struct workings {
+    wf_job job, home;
+    wf_route route;
+    wf_pass spare;
+} workings;
 
-/* The halved axis must be first. Then small strides, so that a pass takes neighbouring axes. */
-static bool goes_before(const wf_problem_axis *a, const wf_problem_axis *b) {
-    if (a->transformed != b->transformed)
-        return a->transformed;
-    if (a->halved != b->halved)
-        return a->halved;
-    return wf_abs(a->in_stride) < wf_abs(b->in_stride);
-}
-
-static wf_job make_job(const wf_problem *problem, const wf_limits *limits) {
-    wf_job job = {
-        .problem = *problem, .mirrored = problem->out_format == WF_REAL, .limits = limits};
-    if (job.mirrored)
-        mirror(&job.problem);
-    wf_problem_axis *axes = job.problem.axes;
-    job.problem.rank = 0;
-    for (int i = 0; i < problem->rank; i++) {
-        wf_problem_axis axis = axes[i];
-        if (axis.length == 1)
-            continue;
-        int place = job.problem.rank++;
-        for (; place > 0 && goes_before(&axis, &axes[place - 1]); place--)
-            axes[place] = axes[place - 1];
-        axes[place] = axis;
-        job.transformed_count += axis.transformed;
-    }
-    return job;
-}
-
-/* A turning leg's spectrum is stored in the order in which the outward legs leave the data. */
+/* A turning piece's spectrum is stored in the order in which the outward legs leave the data. */
 static void order_spectrum(const wf_route *route, int turn, wf_table *table) {
     int first = turn;
     while (route->legs[first].parts[0].done > 1)
@@ -53,46 +22,112 @@ static void order_spectrum(const wf_route *route, int turn, wf_table *table) {
         table->pieces[table->piece_count++] = route->legs[i].parts[0].length;
 }
 
-static wefft_status write_passes(const wf_job *job, const wf_route *route, wf_pass_list *list) {
-    size_t count = (size_t)route->leg_count;
-    list->passes = calloc(count, sizeof *list->passes);
-    list->tables = calloc(count * WF_MAX_TABLES_PER_LEG, sizeof *list->tables);
-    if (!list->passes || !list->tables)
-        return WF_OUT_OF_HOST_MEMORY();
-    list->pass_count = route->leg_count;
-    for (int i = 0; i < route->leg_count; i++) {
-        const wf_layout *to = &route->layouts[i + 1];
-        wf_pass *pass = &list->passes[job->mirrored ? route->leg_count - 1 - i : i];
-        wf_write_leg(job, &route->legs[i], &route->layouts[i], to, list, pass);
-        if (route->legs[i].parts[0].kind == WF_TURNING_PIECE)
-            order_spectrum(route, i, &list->tables[list->table_count - 1]);
+static wefft_status make_room(wf_pass_list *list, int pass_count) {
+    size_t passes = (size_t)list->pass_count + (size_t)pass_count;
+    wf_pass *more_passes = realloc(list->passes, passes * sizeof *list->passes);
+    if (more_passes)
+        list->passes = more_passes;
+    wf_table *more_tables =
+        realloc(list->tables, passes * WF_MAX_TABLES_PER_LEG * sizeof *list->tables);
+    if (more_tables)
+        list->tables = more_tables;
+    return more_passes && more_tables ? WEFFT_OK : WF_OUT_OF_HOST_MEMORY();
+}
+
+static void write_pass(const wf_job *job, const wf_route *route, int leg, wf_pass_list *list,
+                       wf_pass *pass) {
+    wf_layout from = leg == 0 ? wf_input_layout(job) : route->layouts[leg];
+    const wf_layout *to = &route->layouts[leg + 1];
+    wf_write_leg(job, &route->legs[leg], &from, to, list, pass);
+    if (route->legs[leg].parts[0].kind == WF_TURNING_PIECE)
+        order_spectrum(route, leg, &list->tables[list->table_count - 1]);
+    if (to->scratch_bytes)
         list->scratch_bytes[to->slot] = wf_max(list->scratch_bytes[to->slot], to->scratch_bytes);
+}
+
+static wefft_status write_passes(const wf_job *job, const wf_route *route, wf_pass_list *list) {
+    int legs = route->leg_count, count = job->home ? 2 * legs - 1 : legs;
+    WF_TRY(make_room(list, count));
+    wf_pass *passes = list->passes + list->pass_count;
+    list->pass_count += count;
+    for (int i = 0; i < legs; i++) {
+        write_pass(job, route, i, list, &passes[job->mirrored ? count - 1 - i : i]);
+        if (job->home && i + 1 < legs)
+            write_pass(job->home, route, i, list, &passes[count - 1 - i]);
     }
-    if (list->scale != 1)
-        wf_append_step(&list->passes[count - 1], WF_SCALE, -1, 0, 0);
     return WEFFT_OK;
+}
+
+static bool is_empty(const wf_problem *problem) {
+    for (int i = 0; i < problem->rank; i++)
+        if (problem->axes[i].length == 0)
+            return true;
+    return false;
+}
+
+static wefft_status plan_stage(const wf_problem *stage, const wf_limits *limits, wf_pass_cost *cost,
+                               wf_pass_list *list) {
+    list->precision = wf_arithmetic(stage->storage);
+    list->scale *= stage->scale;
+    list->slot_count = (int)wf_max(list->slot_count, wf_max(stage->in_slot, stage->out_slot) + 1);
+    if (is_empty(stage))
+        return WEFFT_OK;
+    workings *work = malloc(sizeof *work);
+    if (!work)
+        return WF_OUT_OF_HOST_MEMORY();
+    wf_job *job = &work->job;
+    wf_make_jobs(stage, list->ops, limits, job, &work->home);
+    job->problem.in_place = work->home.problem.in_place =
+        wf_slots_alias(job->problem.in_slot, job->problem.out_slot, list->in_place);
+    job->spare = &work->spare;
+    wefft_status status = wf_find_route(job, cost, &work->route);
+    if (status == WEFFT_OK) {
+        wf_place_route(job, &work->route);
+        status = write_passes(job, &work->route, list);
+    }
+    free(work);
+    return status;
+}
+
+static wefft_status copy_ops(const wf_op *ops, int count, wf_pass_list *list) {
+    if (count == 0)
+        return WEFFT_OK;
+    list->ops = malloc((size_t)count * sizeof *ops);
+    if (!list->ops)
+        return WF_OUT_OF_HOST_MEMORY();
+    memcpy(list->ops, ops, (size_t)count * sizeof *ops);
+    list->op_count = count;
+    list->slot_count = WF_FIRST_ARRAY;
+    for (const wf_op *op = ops; op < ops + count; op++) {
+        list->parameter_count += op->code.parameters;
+        list->sum_count += op->code.sums;
+        for (int i = 0; i < op->code.arrays; i++)
+            list->slot_count = (int)wf_max(list->slot_count, op->arrays[i] + 1);
+    }
+    return WEFFT_OK;
+}
+
+static wf_pass_list empty_list(bool in_place) {
+    return (wf_pass_list){.scale = 1, .in_place = in_place, .slot_count = WF_SLOT_COUNT};
+}
+
+static wefft_status keep_if_planned(wefft_status status, wf_pass_list *list) {
+    if (status != WEFFT_OK)
+        wf_pass_list_free(list);
+    return status;
+}
+
+wefft_status wf_plan_recipe(const wf_recipe *recipe, const wf_limits *limits, wf_pass_cost *cost,
+                            wf_pass_list *list) {
+    *list = empty_list(recipe->in_place);
+    wefft_status status = copy_ops(recipe->ops, recipe->op_count, list);
+    for (int i = 0; i < recipe->stage_count && status == WEFFT_OK; i++)
+        status = plan_stage(&recipe->stages[i], limits, cost, list);
+    return keep_if_planned(status, list);
 }
 
 wefft_status wf_plan_passes(const wf_problem *problem, const wf_limits *limits, wf_pass_cost *cost,
                             wf_pass_list *list) {
-    *list = (wf_pass_list){.precision = wf_arithmetic(problem->storage),
-                           .scale = problem->scale,
-                           .in_place = problem->in_place};
-    for (int i = 0; i < problem->rank; i++)
-        if (problem->axes[i].length == 0)
-            return WEFFT_OK;
-
-    wf_job job = make_job(problem, limits);
-    wf_route *route = malloc(sizeof *route);
-    if (!route)
-        return WF_OUT_OF_HOST_MEMORY();
-    wefft_status status = wf_find_route(&job, cost, route);
-    if (status == WEFFT_OK) {
-        wf_place_route(&job, route);
-        status = write_passes(&job, route, list);
-    }
-    free(route);
-    if (status != WEFFT_OK)
-        wf_pass_list_free(list);
-    return status;
+    *list = empty_list(problem->in_place);
+    return keep_if_planned(plan_stage(problem, limits, cost, list), list);
 }

@@ -12,6 +12,10 @@
 typedef double wf_pass_cost(const wf_pass *pass, const wf_limits *limits);
 
 /* On success the caller frees the list with wf_pass_list_free. */
+wefft_status wf_plan_recipe(const wf_recipe *recipe, const wf_limits *limits, wf_pass_cost *cost,
+                            wf_pass_list *list);
+
+/* The same for one problem without ops. */
 wefft_status wf_plan_passes(const wf_problem *problem, const wf_limits *limits, wf_pass_cost *cost,
                             wf_pass_list *list);
 

@@ -2,8 +2,7 @@
 #ifndef WF_PLAN_PROBLEM_H
 #define WF_PLAN_PROBLEM_H
 
-#include <stdbool.h>
-#include <wefft/wefft.h>
+#include "plan/op.h"
 
 typedef enum wf_format { WF_INTERLEAVED, WF_SPLIT, WF_REAL } wf_format;
 
@@ -15,6 +14,11 @@ typedef struct wf_problem_axis {
     int64_t in_stride, out_stride; /* in elements, as in wefft_problem */
     bool transformed;
     bool halved; /* the complex side holds length/2+1 values */
+    int number;  /* the ops' name for it */
+    /* The zeros that end the input of a forward transform or a round trip, and the results that are
+     * left off the end of a backward transform or a round trip. Neither is in memory. */
+    int64_t in_padding, out_padding;
+    int64_t spectrum_rows; /* as in wefft_problem */
 } wf_problem_axis;
 
 /* Axes of length 1 may remain, with any strides: the planner drops them. */
@@ -27,7 +31,28 @@ typedef struct wf_problem {
     double scale;
     int rank;
     wf_problem_axis axes[WEFFT_MAX_RANK];
+
+    bool round_trip; /* `sign` is that of the way out */
+    int first_op, op_count;
+    bool keeps_output; /* until the last pass, since an op reads it */
+    /* The ops do the loading, or the storing. The strides then say only in which order they are
+     * best run, and whoever wrote them must see that they overwrite nothing that is still needed.
+     */
+    bool loaded_by_ops, stored_by_ops;
+    wf_slot in_slot, out_slot; /* 0 for the plan's input and output; else an aligned array */
 } wf_problem;
+
+enum { WF_MAX_STAGES_IN_RECIPE = WEFFT_MAX_TRANSFORMED_AXES + 4 };
+enum { WF_MAX_OPS = WEFFT_MAX_OPS + WEFFT_MAX_ARRAYS + 2 * WF_MAX_STAGES_IN_RECIPE };
+
+/* Problems that run one after another. At most one has a scale, and all have the same arithmetic.
+ */
+typedef struct wf_recipe {
+    bool in_place; /* the plan's input and output are the same memory */
+    int stage_count, op_count;
+    wf_problem stages[WF_MAX_STAGES_IN_RECIPE];
+    wf_op ops[WF_MAX_OPS];
+} wf_recipe;
 
 static inline int wf_scalar_bytes(wefft_precision precision) {
     return precision == WEFFT_F64 ? 8 : precision == WEFFT_F32 ? 4 : 2;

@@ -51,13 +51,26 @@ static int64_t remaining_length(const search *state, stop at) {
     return at.done > 1 ? whole_length(state, at) / at.done : whole_length(state, at);
 }
 
+static double price_pass(search *state, const wf_job *job, const wf_leg *leg, const wf_layout *from,
+                         const wf_layout *to, int *variant_count) {
+    wf_pass_list list = {.tables = state->tables};
+    *variant_count = wf_write_leg(job, leg, from, to, &list, &state->pass);
+    if (state->pass.step_count < 0 || wf_tile_points(&state->pass) > state->tile_points)
+        return INFINITY;
+    return state->pass_cost(&state->pass, job->limits);
+}
+
+/* In a round trip, that of both ways. */
 static double price(search *state, const wf_leg *leg, const wf_layout *from, const wf_layout *to,
                     int *variant_count) {
-    wf_pass_list list = {.tables = state->tables};
-    *variant_count = wf_write_leg(state->job, leg, from, to, &list, &state->pass);
-    if (wf_tile_points(&state->pass) > state->tile_points)
-        return INFINITY;
-    return state->pass_cost(&state->pass, state->job->limits);
+    const wf_job *job = state->job;
+    if (!job->home)
+        return price_pass(state, job, leg, from, to, variant_count);
+    wf_layout home = leg->is_first ? wf_input_layout(job->home) : *from;
+    double cost = price_pass(state, job, leg, from, leg->is_last ? &home : to, variant_count);
+    if (leg->is_last || isinf(cost))
+        return cost;
+    return cost + price_pass(state, job->home, leg, &home, to, variant_count);
 }
 
 /* The data as a leg that ended at this stop would leave it. */
@@ -91,7 +104,7 @@ static double cost_floor(const search *state, stop at) {
     double passes = fmax(1, ceil(log(points) / log((double)state->tile_points) - 1e-9));
     if (at.padded)
         passes = (2 * passes - 1) * (double)at.padded / (double)axes[at.axis].length;
-    return passes * state->least_pass_cost;
+    return (state->job->home ? 2 * passes - 1 : passes) * state->least_pass_cost;
 }
 
 static void consider_arrival(search *state, wf_leg leg, stop to, way *best) {
@@ -101,6 +114,8 @@ static void consider_arrival(search *state, wf_leg leg, stop to, way *best) {
     if (trips * state->least_pass_cost + floor >= best->cost)
         return;
 
+    leg.is_first = best->from.axis == 0 && best->from.done == 1;
+    leg.is_last = is_end(state, to) && kind != WF_TURNING_PIECE;
     wf_layout from_layout = layout_at(state, best->from);
     wf_layout to_layout = kind == WF_TURNING_PIECE ? from_layout : layout_at(state, to);
     if (!wf_is_safe(state->job, &leg, &from_layout, &to_layout))
@@ -258,6 +273,22 @@ static wefft_status follow_best_ways(search *state, wf_route *route) {
     return WEFFT_OK;
 }
 
+/* A copy of the least data that any pass moves. */
+static double price_copy(search *state) {
+    const wf_job *job = state->job;
+    wf_leg copy = {.first_axis = job->transformed_count};
+    wf_layout dense = wf_scratch_layout_after(job, &copy, WF_SCRATCH_A);
+    dense.storage = job->problem.storage;
+    dense.cached = wf_can_chain(job, &(wf_leg){0});
+    int variant_count;
+    double cost = price_pass(state, job, &copy, &dense, &dense, &variant_count);
+    for (int i = 0; i < job->transformed_count; i++) {
+        const wf_problem_axis *axis = &job->problem.axes[i];
+        cost *= 1 - (double)wf_max(axis->in_padding, axis->out_padding) / (double)axis->length;
+    }
+    return cost;
+}
+
 wefft_status wf_find_route(const wf_job *job, wf_pass_cost *cost, wf_route *route) {
     search *state = calloc(1, sizeof *state);
     if (!state)
@@ -267,12 +298,7 @@ wefft_status wf_find_route(const wf_job *job, wf_pass_cost *cost, wf_route *rout
     state->tile_points = job->limits->tile_bytes * wf_max(job->limits->cluster, 1) /
                          wf_element_bytes(WF_INTERLEAVED, wf_arithmetic(job->problem.storage));
 
-    wf_leg copy = {.first_axis = job->transformed_count};
-    wf_layout dense = wf_scratch_layout_after(job, &copy, WF_SCRATCH_A);
-    dense.storage = job->problem.storage;
-    dense.cached = wf_can_chain(job, &(wf_leg){0});
-    int variant_count;
-    state->least_pass_cost = price(state, &copy, &dense, &dense, &variant_count);
+    state->least_pass_cost = price_copy(state);
 
     wefft_status status = follow_best_ways(state, route);
     free(state->known);

@@ -57,6 +57,16 @@ static bool split_view(wf_view *view, int axis, const digits *order, int64_t ext
     return true;
 }
 
+/* An op's site has the digits in the order that they have at its step. */
+static void split_site(const wf_pass *pass, const wf_step *step, int axis, const digits *order,
+                       wf_pass *split) {
+    wefft_op_place place = wf_op_of(pass, step)->place;
+    wf_op_site *site = &split->sites[place];
+    *site = pass->sites[place];
+    for (int i = 0; i < site->rank; i++)
+        substitute(&site->indices[i], axis, order);
+}
+
 static void append_dft(wf_pass *split, const wf_step *dft, digits *order) {
     digits reversed = {.count = order->count};
     int64_t remaining = dft->length;
@@ -105,6 +115,8 @@ bool wf_split_axis(const wf_pass *pass, int axis, const int *radices, int count,
             step.axis = order.axes[0];
             step.length = wf_ceil_div(extent, top_weight(&order));
         }
+        if (step.kind == WF_OP)
+            split_site(pass, &step, axis, &order, split);
         substitute(&step.index, axis, &order);
         substitute(&step.other, axis, &order);
         split->steps[split->step_count++] = step;

@@ -20,7 +20,7 @@ typedef struct stage {
 
 struct wf_gpu_program {
     wf_gpu *gpu;
-    int count;
+    int count, sum_commands;
     stage *stages;
     wf_command *commands;
 };
@@ -101,20 +101,18 @@ static wefft_status check_shape(const wf_gpu *gpu, const wf_launch *launch, cons
 
 static wf_command command_for(const wf_launch *launch, wf_kernel *kernel, wefft_precision precision,
                               double scale) {
-    wf_command command = {.kernel = kernel,
-                          .blocks = launch->blocks,
-                          .count = launch->count,
-                          .cleared_bytes = launch->cleared_bytes,
-                          .threads = launch->threads,
-                          .cluster = launch->cluster,
-                          .early = launch->early,
-                          .local_bytes = launch->local_bytes,
-                          .scale_bytes = (size_t)wf_scalar_bytes(precision)};
-    if (precision == WEFFT_F64)
-        command.scale.f64 = scale;
-    else
-        command.scale.f32 = (float)scale;
-    return command;
+    return (wf_command){.kernel = kernel,
+                        .blocks = launch->blocks,
+                        .count = launch->count,
+                        .cleared_bytes = launch->cleared_bytes,
+                        .threads = launch->threads,
+                        .cluster = launch->cluster,
+                        .early = launch->early,
+                        .local_bytes = launch->local_bytes,
+                        .slot_count = launch->slot_count,
+                        .parameter_count = launch->parameter_count,
+                        .scale = wf_real_from(scale, precision),
+                        .real_bytes = (size_t)wf_scalar_bytes(precision)};
 }
 
 static wefft_status copy_from_launch(wf_gpu *gpu, const wf_launch *launch, stage *current,
@@ -137,6 +135,7 @@ static wefft_status build(wf_gpu_program *program, const wf_launch_list *list,
     if (!program->stages || !program->commands)
         return WF_OUT_OF_HOST_MEMORY();
     program->count = list->count;
+    program->sum_commands = list->sum_launches;
     WF_TRY(acquire_kernels(program, list->launches));
     for (int i = 0; i < program->count; i++) {
         const wf_launch *launch = &list->launches[i];
@@ -191,7 +190,10 @@ void wf_gpu_program_destroy(wf_gpu_program *program) {
 }
 
 wefft_status wf_gpu_program_run(const wf_gpu_program *program, const wf_run *run) {
-    return program->gpu->driver->enqueue(program->gpu, program->commands, program->count, run);
+    int count = program->count;
+    if (program->sum_commands && !run->data[WF_SUMS].handle)
+        count -= program->sum_commands;
+    return program->gpu->driver->enqueue(program->gpu, program->commands, count, run);
 }
 
 /* One line at a time, so that each is indented. */

@@ -97,6 +97,7 @@ static void largest_tile_and_cluster(void) {
     const wf_limits *limits = &device->gpu->limits;
     int table[] = {0, 100};
     wf_launch launch = {.name = "add",
+                        .slot_count = WF_SLOT_COUNT,
                         .source = ADDING_SOURCE,
                         .blocks = 32,
                         .threads = 1,

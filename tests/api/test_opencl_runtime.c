@@ -221,6 +221,7 @@ static void launches_get_their_arguments_and_cleared_scratch(void **state) {
     (void)state;
     int table[] = {0, 100};
     wf_launch launches[2] = {{.name = "add",
+                              .slot_count = WF_SLOT_COUNT,
                               .source = ADDING_SOURCE,
                               .blocks = 3,
                               .threads = 1,

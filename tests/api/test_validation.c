@@ -19,10 +19,15 @@ static wefft_status try_planning(const wefft_problem *problem) {
     return status;
 }
 
-static wf_request validated(const wefft_problem *problem) {
-    wf_request request;
-    assert_ok(wf_validate_problem(problem, &request));
-    return request;
+typedef struct validation {
+    wf_problem problem;
+    wf_span in_span, out_span;
+} validation;
+
+static validation validated(const wefft_problem *problem) {
+    wf_request request = {0};
+    assert_ok(wf_read_problem(NULL, problem, &request));
+    return (validation){request.recipe.stages[0], request.in_span, request.out_span};
 }
 
 static void null_arguments(void **state) {
@@ -89,7 +94,7 @@ static void overflow(void **state) {
     assert_invalid(
         try_planning(PROBLEM(.rank = 2, .shape = {2, 2}, .in_strides = {TWO_TO(47), -TWO_TO(47)})),
         "overflow");
-    wf_request largest = validated(PROBLEM(.rank = 2, .shape = {TWO_TO(24), TWO_TO(24)}));
+    validation largest = validated(PROBLEM(.rank = 2, .shape = {TWO_TO(24), TWO_TO(24)}));
     assert_int_equal(largest.out_span.end, 8 * WF_MAX_ELEMENTS);
 }
 
@@ -139,8 +144,9 @@ static void overlap(void **state) {
 
 static void tangled_strides_end_the_search(void **state) {
     (void)state;
-    assert_ok(wf_validate_problem(
-        PROBLEM(.rank = 2, .shape = {1000, 1000}, .out_strides = {1000, 1001}), &(wf_request){0}));
+    assert_ok(wf_read_problem(
+        NULL, PROBLEM(.rank = 2, .shape = {1000, 1000}, .out_strides = {1000, 1001}),
+        &(wf_request){0}));
     assert_fails(try_planning(PROBLEM(.rank = 2, .shape = {TWO_TO(23), TWO_TO(23)},
                                       .out_strides = {TWO_TO(23), TWO_TO(23) + 1})),
                  WEFFT_ERROR_UNSUPPORTED, "too tangled");

@@ -35,7 +35,7 @@ program_test(verify_cpu_threads "" ${wefft} verify --device cpu --jobs 2 --threa
 program_test(verify_cpu_shrunken_sweep ${shrunken} ${on_cpu} --sweep 1-400)
 program_test(verify_cpu_shrunken_random ${shrunken} ${on_cpu} --random 1000 --max-elements 10000)
 
-set(on_oclgrind ${here}/verify_oclgrind.sh ${wefft})
+set(on_oclgrind ${here}/../on_oclgrind.sh ${wefft} verify --device opencl --quick --jobs 1)
 program_test(verify_oclgrind_sweep "" ${on_oclgrind} --sweep 1-40 --max-elements 200)
 program_test(verify_oclgrind_random "" ${on_oclgrind} --random 100 --max-elements 1000)
 program_test(verify_oclgrind_shrunken_sweep ${shrunken},threads=32

@@ -32,10 +32,10 @@ static void require_planned(wefft_status status, const wefft_problem *problem) {
 
 wf_pass_list plan_passes(const wefft_problem *problem, const wf_limits *limits,
                          wf_pass_cost *cost) {
-    wf_request request;
+    wf_request request = {0};
     wf_pass_list passes;
-    require_planned(wf_validate_problem(problem, &request), problem);
-    require_planned(wf_plan_passes(&request.problem, limits, cost, &passes), problem);
+    require_planned(wf_read_problem(NULL, problem, &request), problem);
+    require_planned(wf_plan_recipe(&request.recipe, limits, cost, &passes), problem);
     return passes;
 }
 

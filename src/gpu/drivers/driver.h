@@ -30,24 +30,32 @@ typedef struct wf_kernel {
     int registers, stack_bytes; /* per thread; 0 where the driver does not say */
 } wf_kernel;
 
+/* A kernel argument in the precision of the arithmetic. */
+typedef union wf_real {
+    float f32;
+    double f64;
+} wf_real;
+
+static inline wf_real wf_real_from(double value, wefft_precision precision) {
+    return precision == WEFFT_F64 ? (wf_real){.f64 = value} : (wf_real){.f32 = (float)value};
+}
+
 /* A launch that is ready to go but for the caller's buffers. The numbers are wf_launch's. */
 typedef struct wf_command {
     wf_kernel *kernel;
     void *tables; /* on the device */
     int64_t blocks, count, cleared_bytes;
-    int threads, cluster, local_bytes;
+    int threads, cluster, local_bytes, slot_count, parameter_count;
     bool early;
-    union {
-        float f32;
-        double f64;
-    } scale;
-    size_t scale_bytes;
+    wf_real scale;
+    size_t real_bytes;
 } wf_command;
 
 /* What differs from one execution to the next. */
 typedef struct wf_run {
-    wefft_buffer data[WF_SLOT_COUNT];
+    wefft_buffer data[WF_MAX_SLOTS];
     wefft_buffer in_imag, out_imag;
+    wf_real parameters[WEFFT_MAX_PARAMETERS];
     void *queue; /* NULL is the default one */
 
     /* As in wefft_args, for drivers that take events. */
@@ -60,7 +68,7 @@ typedef struct wf_run {
     void **fence;
 } wf_run;
 
-enum { WF_ARGUMENT_COUNT = 2 * (WF_SLOT_COUNT + 2) + 3 };
+enum { WF_ARGUMENT_COUNT = 2 * (WF_MAX_SLOTS + 2) + WEFFT_MAX_PARAMETERS + 3 };
 
 typedef struct wf_arguments {
     const void *values[WF_ARGUMENT_COUNT];
@@ -82,13 +90,15 @@ static inline void wf_add_buffer_argument(wf_arguments *arguments, const wefft_b
 static inline void wf_list_arguments(const wf_command *command, const wf_run *run,
                                      wf_arguments *arguments) {
     arguments->count = 0;
-    for (int slot = 0; slot < WF_SLOT_COUNT; slot++)
+    for (int slot = 0; slot < command->slot_count; slot++)
         wf_add_buffer_argument(arguments, &run->data[slot]);
     wf_add_buffer_argument(arguments, &run->in_imag);
     wf_add_buffer_argument(arguments, &run->out_imag);
+    for (int i = 0; i < command->parameter_count; i++)
+        wf_add_argument(arguments, &run->parameters[i], command->real_bytes);
     wf_add_argument(arguments, &command->tables, sizeof command->tables);
     wf_add_argument(arguments, &command->count, sizeof command->count);
-    wf_add_argument(arguments, &command->scale, command->scale_bytes);
+    wf_add_argument(arguments, &command->scale, command->real_bytes);
 }
 
 struct wf_driver {

@@ -1,0 +1,1 @@
+target_sources(wefft_objects PRIVATE r2r.c)
