@@ -1,1 +1,1 @@
-target_sources(wefft_objects PRIVATE r2r.c)
+target_sources(wefft_objects PRIVATE r2r.c r2r_line.c)
