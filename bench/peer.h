@@ -59,6 +59,7 @@ typedef struct bench_peer {
                  message *error);
     bool (*run)(const bench_site *site, const bench_problem *problem, void *state, message *error);
     void (*destroy)(void *state);
+    bool has_r2r; /* otherwise it sits out a DCT or DST */
 } bench_peer;
 
 /* The one name that a loadable module exports. */

@@ -18,6 +18,10 @@ void bench_row_init(bench_row *row, const bench_item *item, const bench_problem 
         bench_heat *heat = &row->heats[moves ? BENCH_IN_PLACE : BENCH_AS_GIVEN];
         bench_problem form = moves ? bench_problem_in_place(problem) : *problem;
         enter(&heat->peers[i], roster->peers[i], form);
+        if (form.wefft.kind == WEFFT_R2R && !roster->peers[i]->has_r2r) {
+            heat->peers[i].outcome = BENCH_SKIPPED;
+            message_set(&heat->peers[i].reason, "not raced on a DCT or DST");
+        }
         enter(&heat->wefft, &bench_wefft_peer, form);
         if (form.wefft.kind == WEFFT_C2R)
             enter(&heat->primer, &bench_wefft_peer, bench_problem_mirror(&form));

@@ -64,14 +64,16 @@ static bool take_sample(stopwatch *watch, const runner *next, int sample, messag
     return mark(watch, 2 * sample + 1, error);
 }
 
-/* A run multiplies the L2 norm by at most sqrt(2N). Two more such factors cover the norm of the
- * input, which for a c2r is itself a transform. */
+/* A run multiplies the L2 norm by at most sqrt(2N), and a DCT or DST by twice that for each axis.
+ * Two more such factors cover the norm of the input, which for a c2r is itself a transform. */
 int bench_safe_repeats(const bench_problem *problem) {
     static const double max_exponents[] = {
         [WEFFT_F32] = 127, [WEFFT_F64] = 1023, [WEFFT_F16] = 15, [WEFFT_BF16] = 127};
     if (!problem->overwrites_input)
         return MAX_REPEATS;
     double growth_bits = 0.5 * log2(2.0 * (double)transform_size(&problem->wefft));
+    if (problem->wefft.kind == WEFFT_R2R)
+        growth_bits += problem->rank;
     return (int)fmax(1, max_exponents[problem->wefft.precision] / growth_bits - 2);
 }
 

@@ -10,7 +10,7 @@ add_library(wefft_commands STATIC
   transform/command.c transform/fftn.c transform/npy.c transform/npy_header.c
   transform/output_file.c
   verify/accuracy.c verify/arena.c verify/campaign.c verify/check.c verify/command.c
-  verify/generate.c verify/known.c verify/reference.c verify/walk.c)
+  verify/generate.c verify/known.c verify/reference.c verify/reference_r2r.c verify/walk.c)
 target_link_libraries(wefft_commands PUBLIC wefft_cli_common wefft_bench)
 
 add_executable(wefft_cli main.c)

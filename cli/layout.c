@@ -6,7 +6,7 @@ bool is_batch_axis(const wefft_problem *problem, int axis) {
 }
 
 int halved_axis(const wefft_problem *problem) {
-    if (problem->kind == WEFFT_C2C)
+    if (problem->kind == WEFFT_C2C || problem->kind == WEFFT_R2R)
         return -1;
     int axis = problem->rank - 1;
     while (axis >= 0 && is_batch_axis(problem, axis))
@@ -60,7 +60,8 @@ array_layout layout_of(const wefft_problem *problem, array_side side) {
     bool is_input = side == SIDE_INPUT;
     uint32_t split_flag = is_input ? WEFFT_SPLIT_INPUT : WEFFT_SPLIT_OUTPUT;
     array_layout layout = {.rank = problem->rank, .scalar_bytes = scalar_bytes(problem->precision)};
-    layout.is_complex = problem->kind != (is_input ? WEFFT_R2C : WEFFT_C2R);
+    layout.is_complex =
+        problem->kind != WEFFT_R2R && problem->kind != (is_input ? WEFFT_R2C : WEFFT_C2R);
     layout.is_split = layout.is_complex && (problem->flags & split_flag) != 0;
 
     int halved = halved_axis(problem);

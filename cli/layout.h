@@ -24,7 +24,7 @@ array_layout layout_of(const wefft_problem *problem, array_side side);
 
 bool is_batch_axis(const wefft_problem *problem, int axis);
 
-/* The last transformed axis of a real transform, otherwise -1. */
+/* The last transformed axis of an r2c or a c2r, otherwise -1. */
 int halved_axis(const wefft_problem *problem);
 
 /* The product of the transformed lengths. */

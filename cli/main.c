@@ -26,6 +26,7 @@ static const command *const commands[] = {&devices_command, &transform_command, 
 static const char problem_help[] =
     "A PROBLEM is one word, kind:precision:AxBxC[,option...], such as r2c:f32:84x84x72.\n"
     "  kind        c2c, r2c or c2r; the shape holds the real lengths, slowest first\n"
+    "              dct1 to dct4 or dst1 to dst4; dct2+dst1 gives each transformed axis its own\n"
     "  precision   f32, f64, f16 or bf16\n"
     "  options     batch=N, axes=0+2, stride=S, istrides=a/b/c, ostrides=a/b/c, scale=X,\n"
     "              forward, inverse, inplace, overwrite, split, split-in, split-out,\n"

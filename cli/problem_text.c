@@ -1,6 +1,8 @@
 /* The grammar of PROBLEM words, in both directions. */
 #include "problem_text.h"
 
+#include "layout.h"
+
 #include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
@@ -12,7 +14,9 @@
 
 #define COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
 
-static const char *const kind_names[] = {"c2c", "r2c", "c2r"};
+static const char *const kind_names[] = {"c2c", "r2c", "c2r", "r2r"};
+static const char *const r2r_names[] = {
+    [WEFFT_DCT1] = "dct1", "dct2", "dct3", "dct4", "dst1", "dst2", "dst3", "dst4"};
 static const char *const precision_names[] = {"f32", "f64", "f16", "bf16"};
 
 /* Printing takes the first match, so a name for several flags precedes the names of its parts. */
@@ -38,14 +42,19 @@ const char *precision_name(wefft_precision precision) {
 
 /* ---- Parsing ---- */
 
-bool kind_parse(const char *name, wefft_kind *kind, message *error) {
+bool kind_parse(const char *name, wefft_kind *kind, wefft_r2r_kind *r2r_kind, message *error) {
+    *kind = WEFFT_R2R;
+    for (*r2r_kind = WEFFT_DST4; *r2r_kind != 0; (*r2r_kind)--)
+        if (strcmp(name, r2r_names[*r2r_kind]) == 0)
+            return true;
     for (int i = 0; i < COUNT(kind_names); i++) {
         if (strcmp(name, kind_names[i]) == 0) {
             *kind = (wefft_kind)i;
             return true;
         }
     }
-    return FAIL(error, "unknown kind '%s': expected c2c, r2c or c2r", name);
+    return FAIL(error, "unknown kind '%s': expected c2c, r2c, c2r, dct1 to dct4 or dst1 to dst4",
+                name);
 }
 
 bool precision_parse(const char *name, wefft_precision *precision, message *error) {
@@ -227,20 +236,56 @@ static bool parse_options(char *rest, wefft_problem *problem, message *error) {
     return true;
 }
 
+/* A problem's kind, or one r2r kind for all its transformed axes, or one for each. */
+typedef struct kind_list {
+    int count;
+    wefft_r2r_kind r2r_kinds[WEFFT_MAX_RANK];
+} kind_list;
+
+static bool parse_kinds(char *rest, wefft_kind *kind, kind_list *list, message *error) {
+    for (list->count = 0; rest != NULL; list->count++) {
+        if (list->count == WEFFT_MAX_RANK)
+            return FAIL(error, "more than %d kinds", WEFFT_MAX_RANK);
+        const char *name = next_field(&rest, '+');
+        wefft_r2r_kind *r2r_kind = &list->r2r_kinds[list->count];
+        if (!kind_parse(name, kind, r2r_kind, error))
+            return false;
+        if (*r2r_kind == 0 && *kind == WEFFT_R2R)
+            return FAIL(error, "unknown kind 'r2r': name a DCT or DST, such as dct2 or dct2+dst1");
+        if (*r2r_kind == 0 && (list->count > 0 || rest != NULL))
+            return FAIL(error, "kind '%s' cannot be joined to another with '+'", name);
+    }
+    return true;
+}
+
+static bool assign_kinds(const kind_list *list, wefft_problem *problem, message *error) {
+    int transformed = 0;
+    for (int axis = 0; axis < problem->rank; axis++) {
+        if (!is_batch_axis(problem, axis)) {
+            problem->r2r_kinds[axis] = list->r2r_kinds[list->count > 1 ? transformed : 0];
+            transformed++;
+        }
+    }
+    return list->count == 1 || list->count == transformed ||
+           FAIL(error, "%d kinds for %d transformed axes: give one for all or one for each",
+                list->count, transformed);
+}
+
 static bool parse_fields(char *rest, wefft_problem *problem, message *error) {
-    const char *kind = next_field(&rest, ':');
+    kind_list kinds = {0};
+    char *kind = next_field(&rest, ':');
     const char *precision = next_field(&rest, ':');
     const char *shape = next_field(&rest, ',');
     if (shape == NULL)
         return FAIL(error, "expected kind:precision:shape, such as r2c:f32:84x84x72");
-    if (!kind_parse(kind, &problem->kind, error) ||
+    if (!parse_kinds(kind, &problem->kind, &kinds, error) ||
         !precision_parse(precision, &problem->precision, error))
         return false;
     problem->rank = integer_list_parse(shape, 'x', problem->shape, WEFFT_MAX_RANK);
     if (problem->rank < 0)
         return FAIL(error, "shape '%s': expected 1 to %d 64-bit lengths joined by 'x'", shape,
                     WEFFT_MAX_RANK);
-    return parse_options(rest, problem, error);
+    return parse_options(rest, problem, error) && assign_kinds(&kinds, problem, error);
 }
 
 bool problem_parse(const char *word, wefft_problem *problem, message *error) {
@@ -270,6 +315,20 @@ static void append_list(problem_word *word, const char *prefix, const char *sepa
                         const int64_t *values, int count) {
     for (int i = 0; i < count; i++)
         append(word, "%s%" PRId64, i == 0 ? prefix : separator, values[i]);
+}
+
+static void append_kinds(problem_word *word, const wefft_problem *problem) {
+    const char *names[WEFFT_MAX_RANK] = {kind_name(problem->kind)};
+    int count = 0;
+    bool mixed = false;
+    for (int axis = 0; problem->kind == WEFFT_R2R && axis < problem->rank; axis++) {
+        if (!is_batch_axis(problem, axis)) {
+            names[count] = r2r_names[problem->r2r_kinds[axis]];
+            mixed |= names[count++] != names[0];
+        }
+    }
+    for (int i = 0; i < (mixed ? count : 1); i++)
+        append(word, "%s%s", i > 0 ? "+" : "", names[i]);
 }
 
 static void append_shape(problem_word *word, const wefft_problem *problem) {
@@ -325,7 +384,8 @@ static void append_scale(problem_word *word, double scale) {
 
 problem_word problem_print(const wefft_problem *problem) {
     problem_word word = {{0}};
-    append(&word, "%s:%s", kind_name(problem->kind), precision_name(problem->precision));
+    append_kinds(&word, problem);
+    append(&word, ":%s", precision_name(problem->precision));
     append_shape(&word, problem);
     append_strides(&word, problem);
     if (problem->direction != WEFFT_DEFAULT_DIRECTION)

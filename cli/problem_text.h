@@ -6,9 +6,10 @@
 
 #include <wefft/wefft.h>
 
-/* Room for the longest word: three lists of WEFFT_MAX_RANK 64-bit numbers, and every option. */
+/* Room for the longest word: three lists of WEFFT_MAX_RANK 64-bit numbers, as many kinds, and every
+ * option. */
 typedef struct problem_word {
-    char text[1280];
+    char text[1400];
 } problem_word;
 
 /* Checks the spelling only; whether the problem is valid is for wefft_plan_create to say. */
@@ -19,7 +20,8 @@ problem_word problem_print(const wefft_problem *problem);
 
 const char *kind_name(wefft_kind kind);
 const char *precision_name(wefft_precision precision);
-bool kind_parse(const char *name, wefft_kind *kind, message *error);
+/* Also takes the names of the r2r kinds; `r2r_kind` is 0 for the others. */
+bool kind_parse(const char *name, wefft_kind *kind, wefft_r2r_kind *r2r_kind, message *error);
 bool precision_parse(const char *name, wefft_precision *precision, message *error);
 
 /* Reads at most `capacity` decimal integers, joined by `separator`, that fill all of `text`.

@@ -14,6 +14,8 @@ usage: scripts/gpu-check.sh [--short] [--logs DIR] [--build DIR] [--vkfft DIR] [
 Sections, all by default:
   verify        accuracy on CUDA: every length to 512, random problems, the gpu suite
   opencl        accuracy on OpenCL: random problems
+  r2r           DCT and DST: accuracy on CUDA and OpenCL, and DCT-II against a copy (not by default
+                with --short)
   sanitize      compute-sanitizer's memcheck and racecheck, on one problem per algorithm
   runtime       streams, graphs and contexts
   cufft         the drop-in against cuFFT, in PyTorch and CuPy (not by default with --short)
@@ -81,7 +83,7 @@ read_arguments() {
     done
     if ((${#sections[@]} == 0)); then
         sections=(verify opencl sanitize runtime bench)
-        $short || sections+=(cufft clfft bench-random bench-opencl)
+        $short || sections+=(r2r cufft clfft bench-random bench-opencl)
     fi
 }
 
@@ -181,6 +183,14 @@ section_bench() {
     local peers=cufft,vkfft
     $short && peers=cufft
     race bench gpu --device cuda --peers $peers
+}
+
+section_r2r() {
+    local verify=("$wefft" verify --kinds r2r)
+    step "r2r on cuda, lengths 1-24" "${verify[@]}" --device cuda --sweep 1-24
+    step "r2r on cuda, 100 random" "${verify[@]}" --device cuda --random 100
+    step "r2r on opencl, 30 random" "${verify[@]}" --device opencl --random 30
+    race bench-r2r dct2:f32:1024,batch=131072 dct2:f64:1024,batch=65536 --device cuda --peers copy
 }
 
 section_bench_random() {

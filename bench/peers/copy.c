@@ -7,4 +7,4 @@ static bool run(const bench_site *site, const bench_problem *problem, void *stat
     return site->backend->copy(site, site->out, site->in, problem->bytes, error);
 }
 
-const bench_peer bench_copy_peer = {.name = "copy", .run = run};
+const bench_peer bench_copy_peer = {.name = "copy", .run = run, .has_r2r = true};

@@ -1,4 +1,5 @@
 /* FFTW and wefft's drop-in for it as contenders, planned through the guru interface. */
+#include "layout.h"
 #include "library.h"
 #include "peers.h"
 
@@ -22,6 +23,8 @@ typedef struct fftw_library {
     void *(*plan_c2c)(int rank, const fftw_axis *axes, int batch_rank, const fftw_axis *batch,
                       void *in, void *out, int sign, unsigned flags);
     real_planner *plan_r2c, *plan_c2r;
+    void *(*plan_r2r)(int rank, const fftw_axis *axes, int batch_rank, const fftw_axis *batch,
+                      void *in, void *out, const int *kinds, unsigned flags);
     void (*execute)(void *plan);
     void (*destroy)(void *plan);
     int (*init_threads)(void);
@@ -86,6 +89,7 @@ static bool open_library(fftw_library *library, int threads, message *error) {
         {"plan_guru64_dft", &library->plan_c2c},
         {"plan_guru64_dft_r2c", &library->plan_r2c},
         {"plan_guru64_dft_c2r", &library->plan_c2r},
+        {"plan_guru64_r2r", &library->plan_r2r},
         {"execute", &library->execute},
         {"destroy_plan", &library->destroy},
         {NULL, NULL},
@@ -123,6 +127,16 @@ static fftw_axis axis_for_fftw(bench_axis axis) {
     return (fftw_axis){axis.length, axis.in_stride, axis.out_stride};
 }
 
+/* The values of FFTW_REDFT00 and its fellows, for the transformed axes. */
+static void list_r2r_kinds(const wefft_problem *problem, int *kinds) {
+    static const int values[] = {
+        [WEFFT_DCT1] = 3, [WEFFT_DCT2] = 5, [WEFFT_DCT3] = 4, [WEFFT_DCT4] = 6,
+        [WEFFT_DST1] = 7, [WEFFT_DST2] = 9, [WEFFT_DST3] = 8, [WEFFT_DST4] = 10};
+    for (int axis = 0; axis < problem->rank; axis++)
+        if (!is_batch_axis(problem, axis))
+            *kinds++ = values[problem->r2r_kinds[axis]];
+}
+
 static void *plan_guru(const fftw_library *library, const bench_site *site,
                        const bench_problem *problem) {
     fftw_axis axes[WEFFT_MAX_TRANSFORMED_AXES];
@@ -136,6 +150,11 @@ static void *plan_guru(const fftw_library *library, const bench_site *site,
     if (problem->wefft.kind == WEFFT_C2C)
         return library->plan_c2c(problem->rank, axes, 1, &batch, in, out, problem->forward ? -1 : 1,
                                  flags);
+    if (problem->wefft.kind == WEFFT_R2R) {
+        int kinds[WEFFT_MAX_TRANSFORMED_AXES];
+        list_r2r_kinds(&problem->wefft, kinds);
+        return library->plan_r2r(problem->rank, axes, 1, &batch, in, out, kinds, flags);
+    }
     real_planner *planner = problem->forward ? library->plan_r2c : library->plan_c2r;
     return planner(problem->rank, axes, 1, &batch, in, out, flags);
 }
@@ -180,12 +199,17 @@ static void destroy(void *state) {
     free(fftw);
 }
 
-const bench_peer bench_fftw_peer = {
-    .name = "fftw", .open = open_real, .plan = plan_real, .run = run, .destroy = destroy};
+const bench_peer bench_fftw_peer = {.name = "fftw",
+                                    .open = open_real,
+                                    .plan = plan_real,
+                                    .run = run,
+                                    .destroy = destroy,
+                                    .has_r2r = true};
 
 const bench_peer bench_fftw_dropin_peer = {.name = "fftw-dropin",
                                            .only_on_request = true,
                                            .open = open_dropin,
                                            .plan = plan_dropin,
                                            .run = run,
-                                           .destroy = destroy};
+                                           .destroy = destroy,
+                                           .has_r2r = true};

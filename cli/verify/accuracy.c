@@ -2,7 +2,7 @@
 #include "accuracy.h"
 
 #include "layout.h"
-#include "reference.h"
+#include "reference_r2r.h"
 #include "scalar.h"
 
 #include <math.h>
@@ -17,10 +17,21 @@ static bool has_large_prime(const wefft_problem *problem) {
     return false;
 }
 
+static double logical_size(const wefft_problem *problem) {
+    if (problem->kind != WEFFT_R2R)
+        return (double)transform_size(problem);
+    double size = 1;
+    for (int axis = 0; axis < problem->rank; axis++)
+        if (!is_batch_axis(problem, axis))
+            size *= (double)r2r_logical_length(problem->r2r_kinds[axis], problem->shape[axis]);
+    return size;
+}
+
 double accuracy_bound(const wefft_problem *problem, int narrowing_stores) {
     wefft_precision arithmetic = problem->precision == WEFFT_F64 ? WEFFT_F64 : WEFFT_F32;
-    double stages = fmax(1, log2((double)transform_size(problem)));
-    double bound = (has_large_prime(problem) ? 3 : 1.5) * unit_roundoff(arithmetic) * sqrt(stages);
+    double stages = fmax(1, log2(logical_size(problem)));
+    double factor = problem->kind == WEFFT_R2R || has_large_prime(problem) ? 3 : 1.5;
+    double bound = factor * unit_roundoff(arithmetic) * sqrt(stages);
     if (problem->precision != arithmetic)
         bound += narrowing_stores * unit_roundoff(problem->precision);
     return bound;

@@ -40,10 +40,6 @@ static bool add_problem(problem_list *list, wefft_problem problem, message *erro
     return true;
 }
 
-static bool in_range(const problem_range *range, wefft_kind kind, wefft_precision precision) {
-    return (range->kinds >> kind & 1) && (range->precisions >> precision & 1);
-}
-
 static bool add_word(problem_list *list, const char *word, const problem_range *range,
                      message *error) {
     wefft_problem problem;
@@ -55,7 +51,30 @@ static bool add_word(problem_list *list, const char *word, const problem_range *
     for (; *suite != NULL; suite++) {
         if (!problem_parse(*suite, &problem, error))
             return false;
-        if (in_range(range, problem.kind, problem.precision) && !add_problem(list, problem, error))
+        if (range_allows(range, &problem) && !add_problem(list, problem, error))
+            return false;
+    }
+    return true;
+}
+
+static bool add_precisions(problem_list *list, wefft_problem problem, const problem_range *range,
+                           message *error) {
+    for (problem.precision = WEFFT_F32; problem.precision <= WEFFT_BF16; problem.precision++)
+        if (range_allows(range, &problem) && !add_problem(list, problem, error))
+            return false;
+    return true;
+}
+
+static bool add_length(problem_list *list, int64_t length, const problem_range *range,
+                       message *error) {
+    wefft_problem problem = sweep_problem(length, range->max_elements);
+    for (problem.kind = WEFFT_C2C; problem.kind <= WEFFT_C2R; problem.kind++)
+        if (!add_precisions(list, problem, range, error))
+            return false;
+    problem.kind = WEFFT_R2R;
+    for (wefft_r2r_kind kind = WEFFT_DCT1; kind <= WEFFT_DST4; kind++) {
+        problem.r2r_kinds[1] = kind;
+        if (!add_precisions(list, problem, range, error))
             return false;
     }
     return true;
@@ -66,41 +85,53 @@ static bool add_sweep(problem_list *list, const char *text, const problem_range 
     int64_t ends[2];
     if (integer_list_parse(text, '-', ends, 2) != 2 || ends[0] < 1 || ends[1] < ends[0])
         return FAIL(error, "--sweep %s: expected a rising range of lengths such as 1-512", text);
-    for (int64_t step = 0; step <= ends[1] - ends[0]; step++) {
-        for (wefft_kind kind = WEFFT_C2C; kind <= WEFFT_C2R; kind++) {
-            for (wefft_precision precision = WEFFT_F32; precision <= WEFFT_BF16; precision++) {
-                wefft_problem problem =
-                    sweep_problem(kind, precision, ends[0] + step, range->max_elements);
-                if (in_range(range, kind, precision) && !add_problem(list, problem, error))
-                    return false;
-            }
-        }
-    }
+    for (int64_t step = 0; step <= ends[1] - ends[0]; step++)
+        if (!add_length(list, ends[0] + step, range, error))
+            return false;
     return true;
 }
 
-/* Reads names joined by commas into a set of bits. */
-static bool parse_set(const char *text, bool of_kinds, uint32_t *set, message *error) {
-    *set = 0;
+static bool allow_kind(const char *name, problem_range *range, message *error) {
+    wefft_kind kind = WEFFT_C2C;
+    wefft_r2r_kind r2r_kind = 0;
+    if (!kind_parse(name, &kind, &r2r_kind, error))
+        return false;
+    range->kinds |= 1U << kind;
+    if (kind == WEFFT_R2R)
+        range->r2r_kinds |= r2r_kind != 0 ? 1U << r2r_kind : ~0U;
+    return true;
+}
+
+static bool allow_precision(const char *name, problem_range *range, message *error) {
+    wefft_precision precision = WEFFT_F32;
+    if (!precision_parse(name, &precision, error))
+        return false;
+    range->precisions |= 1U << precision;
+    return true;
+}
+
+/* Reads names joined by commas. */
+static bool allow_each(const char *text, bool (*allow)(const char *, problem_range *, message *),
+                       problem_range *range, message *error) {
     do {
         char name[16];
         int length = (int)strcspn(text, ",");
         snprintf(name, sizeof name, "%.*s", length, text);
-        wefft_kind kind = WEFFT_C2C;
-        wefft_precision precision = WEFFT_F32;
-        if (of_kinds ? !kind_parse(name, &kind, error) : !precision_parse(name, &precision, error))
+        if (!allow(name, range, error))
             return false;
-        *set |= of_kinds ? 1U << kind : 1U << precision;
         text += length;
     } while (*text++ == ',');
     return true;
 }
 
 static bool list_problems(const request *asked, problem_list *list, message *error) {
-    problem_range range = {.precisions = ~0U, .max_elements = asked->max_elements};
-    if (!parse_set(asked->kinds, true, &range.kinds, error) ||
-        (asked->precisions && !parse_set(asked->precisions, false, &range.precisions, error)))
+    problem_range range = {.precisions = asked->precisions ? 0 : ~0U,
+                           .max_elements = asked->max_elements};
+    if (!allow_each(asked->kinds, allow_kind, &range, error) ||
+        (asked->precisions && !allow_each(asked->precisions, allow_precision, &range, error)))
         return false;
+    if (range_kinds(&range) == 0)
+        return FAIL(error, "--precisions needs f32 or f64 for a DCT or DST");
     for (int i = 0; i < asked->words.count; i++)
         if (!add_word(list, asked->words.words[i], &range, error))
             return false;
@@ -164,21 +195,22 @@ static bool run(int argc, char **argv, message *error) {
 const command verify_command = {
     .name = "verify",
     .summary = "check transforms against a higher-precision reference",
-    .help = "usage: wefft verify [PROBLEM | SUITE]... [options]\n"
-            "\n"
-            "Checks accuracy, guards around and between the elements, the input, and that runs\n"
-            "repeat bit for bit. With nothing named, it checks 100 random problems.\n"
-            "\n"
-            "  --sweep A-B         each kind at each length from A to B, in f32 and f64\n"
-            "  --random N          N problems of random shape, layout and precision\n"
-            "  --seed S            for the problems and their data (default 1)\n"
-            "  --kinds LIST        only these of c2c,r2c,c2r\n"
-            "  --precisions LIST   only these of f32,f64,f16,bf16\n"
-            "  --max-elements N    bounds random problems and a sweep's batch (default 1048576)\n"
-            "  --device D          auto (the default), cpu, cuda, hip or opencl, with optional :N\n"
-            "  --jobs J            problems checked at once (default: one per core)\n"
-            "  --threads T         threads of each transform on the CPU (default 1)\n"
-            "  --quick             one run per problem, for sanitizers and simulators\n"
-            "  --verbose           print each problem as it starts and ends\n",
+    .help =
+        "usage: wefft verify [PROBLEM | SUITE]... [options]\n"
+        "\n"
+        "Checks accuracy, guards around and between the elements, the input, and that runs\n"
+        "repeat bit for bit. With nothing named, it checks 100 random problems.\n"
+        "\n"
+        "  --sweep A-B         each kind at each length from A to B, in f32 and f64\n"
+        "  --random N          N problems of random shape, layout and precision\n"
+        "  --seed S            for the problems and their data (default 1)\n"
+        "  --kinds LIST        of c2c,r2c,c2r (the default), r2r, and single kinds such as dct2\n"
+        "  --precisions LIST   only these of f32,f64,f16,bf16\n"
+        "  --max-elements N    bounds random problems and a sweep's batch (default 1048576)\n"
+        "  --device D          auto (the default), cpu, cuda, hip or opencl, with optional :N\n"
+        "  --jobs J            problems checked at once (default: one per core)\n"
+        "  --threads T         threads of each transform on the CPU (default 1)\n"
+        "  --quick             one run per problem, for sanitizers and simulators\n"
+        "  --verbose           print each problem as it starts and ends\n",
     .run = run,
 };

@@ -11,13 +11,35 @@
 /* Enough for several blocks or vectors of short lines, and still quick to check. */
 enum { SWEEP_ELEMENTS = 4096 };
 
-wefft_problem sweep_problem(wefft_kind kind, wefft_precision precision, int64_t length,
-                            int64_t max_elements) {
+static uint32_t precisions_for(const problem_range *range, wefft_kind kind) {
+    return range->precisions & (kind == WEFFT_R2R ? 1U << WEFFT_F32 | 1U << WEFFT_F64 : ~0U);
+}
+
+uint32_t range_kinds(const problem_range *range) {
+    bool has_r2r = range->r2r_kinds != 0 && precisions_for(range, WEFFT_R2R) != 0;
+    return (range->kinds & ~(1U << WEFFT_R2R)) | (uint32_t)has_r2r << WEFFT_R2R;
+}
+
+/* There is no DCT-I of length 1. */
+static uint32_t r2r_kinds_for(const problem_range *range, int64_t length) {
+    return range->r2r_kinds & ~((uint32_t)(length == 1) << WEFFT_DCT1);
+}
+
+bool range_allows(const problem_range *range, const wefft_problem *problem) {
+    for (int axis = 0; problem->kind == WEFFT_R2R && axis < problem->rank; axis++)
+        if (!is_batch_axis(problem, axis) &&
+            !(r2r_kinds_for(range, problem->shape[axis]) >> problem->r2r_kinds[axis] & 1))
+            return false;
+    return (range_kinds(range) >> problem->kind & 1) &&
+           (precisions_for(range, problem->kind) >> problem->precision & 1);
+}
+
+wefft_problem sweep_problem(int64_t length, int64_t max_elements) {
     int64_t batch = (SWEEP_ELEMENTS / length | 1) + 2;
     while (batch > 1 && batch > max_elements / length)
         batch -= 2;
-    return (wefft_problem){WEFFT_PROBLEM_INIT, .kind = kind,    .precision = precision,
-                           .rank = 2,          .batch_axes = 1, .shape = {batch, length}};
+    return (wefft_problem){WEFFT_PROBLEM_INIT, .rank = 2, .batch_axes = 1,
+                           .shape = {batch, length}};
 }
 
 /* An index with odds in proportion to its weight, among those whose bit is set in `allowed`. */
@@ -112,6 +134,21 @@ static void draw_shape(random_stream *random, wefft_problem *problem, int64_t ma
     }
 }
 
+static void draw_r2r_kinds(random_stream *random, const problem_range *range,
+                           wefft_problem *problem) {
+    /* Type IV has two algorithms. */
+    static const int weights[WEFFT_DST4 + 1] = {[WEFFT_DCT1] = 2, 2, 2, 3, 2, 2, 2, 3};
+    uint32_t all = (2U << WEFFT_DST4) - (1U << WEFFT_DCT1);
+    for (int axis = 0; axis < problem->rank; axis++) {
+        if (is_batch_axis(problem, axis))
+            continue;
+        if ((r2r_kinds_for(range, problem->shape[axis]) & all) == 0)
+            problem->shape[axis] = 2;
+        problem->r2r_kinds[axis] = draw_weighted(random, weights, WEFFT_DST4 + 1,
+                                                 r2r_kinds_for(range, problem->shape[axis]) & all);
+    }
+}
+
 /* ---- Layouts ---- */
 
 /* Strides without overlap for all the axes but `inner_axis`, which is given stride 1. */
@@ -140,9 +177,9 @@ static void draw_strides(random_stream *random, const array_layout *array, int i
 }
 
 static void draw_separate_layouts(random_stream *random, wefft_problem *problem) {
-    if (problem->kind != WEFFT_R2C && random_one_in(random, 5))
+    if (layout_of(problem, SIDE_INPUT).is_complex && random_one_in(random, 5))
         problem->flags |= WEFFT_SPLIT_INPUT;
-    if (problem->kind != WEFFT_C2R && random_one_in(random, 5))
+    if (layout_of(problem, SIDE_OUTPUT).is_complex && random_one_in(random, 5))
         problem->flags |= WEFFT_SPLIT_OUTPUT;
     if (random_one_in(random, 5))
         problem->flags |= WEFFT_OVERWRITE_INPUT;
@@ -157,8 +194,8 @@ static void draw_separate_layouts(random_stream *random, wefft_problem *problem)
         problem->in_strides[0] = 0;
 }
 
-static void draw_complex_in_place(random_stream *random, wefft_problem *problem) {
-    if (random_one_in(random, 5))
+static void draw_shared_layout(random_stream *random, wefft_problem *problem) {
+    if (problem->kind == WEFFT_C2C && random_one_in(random, 5))
         problem->flags |= WEFFT_SPLIT_INPUT | WEFFT_SPLIT_OUTPUT;
     if (random_one_in(random, 3))
         return;
@@ -187,8 +224,8 @@ static void draw_layouts(random_stream *random, wefft_problem *problem) {
         problem->flags |= WEFFT_IN_PLACE;
     if (!in_place || random_one_in(random, 4))
         draw_separate_layouts(random, problem);
-    else if (problem->kind == WEFFT_C2C)
-        draw_complex_in_place(random, problem);
+    else if (halved_axis(problem) < 0)
+        draw_shared_layout(random, problem);
     else
         draw_real_in_place(random, problem);
 }
@@ -200,16 +237,19 @@ static double draw_scale(random_stream *random, const wefft_problem *problem) {
 }
 
 wefft_problem random_problem(const problem_range *range, uint64_t seed, int64_t number) {
-    static const int kind_weights[] = {4, 3, 3};
+    static const int kind_weights[] = {4, 3, 3, 4};
     static const int precision_weights[] = {5, 5, 1, 1};
     random_stream random = {.seed = hash_mix(hash_mix(0, seed), (uint64_t)number)};
     wefft_problem problem = {WEFFT_PROBLEM_INIT};
-    problem.kind = draw_weighted(&random, kind_weights, 3, range->kinds);
-    problem.precision = draw_weighted(&random, precision_weights, 4, range->precisions);
-    if (random_one_in(&random, problem.kind == WEFFT_C2C ? 2 : 4))
+    problem.kind = draw_weighted(&random, kind_weights, 4, range_kinds(range));
+    problem.precision =
+        draw_weighted(&random, precision_weights, 4, precisions_for(range, problem.kind));
+    if (problem.kind != WEFFT_R2R && random_one_in(&random, problem.kind == WEFFT_C2C ? 2 : 4))
         problem.direction = problem.kind == WEFFT_C2R ? WEFFT_FORWARD : WEFFT_BACKWARD;
     draw_axes(&random, &problem);
     draw_shape(&random, &problem, range->max_elements);
+    if (problem.kind == WEFFT_R2R)
+        draw_r2r_kinds(&random, range, &problem);
     draw_layouts(&random, &problem);
     if (random_one_in(&random, 3))
         problem.scale = draw_scale(&random, &problem);

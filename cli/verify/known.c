@@ -4,6 +4,7 @@
 #include "layout.h"
 #include "min_max.h"
 #include "random.h"
+#include "reference_r2r.h"
 #include "scalar.h"
 
 #include <stdlib.h>
@@ -87,7 +88,11 @@ static bool transform_factor(const known_data *known, const wefft_problem *probl
             continue;
         if (problem->kind == WEFFT_C2R && axis == halved_axis(problem))
             weigh_half_spectrum(data, elements, length, step);
-        if (!reference_transform(data, elements / length / step, length, step, sign))
+        int64_t before = elements / length / step;
+        bool done = problem->kind == WEFFT_R2R
+                        ? reference_r2r(data, before, length, step, problem->r2r_kinds[axis])
+                        : reference_transform(data, before, length, step, sign);
+        if (!done)
             return false;
     }
     return true;
@@ -100,9 +105,10 @@ static bool make_core(known_data *known, const wefft_problem *problem, random_st
     known->core_outputs = calloc((size_t)elements, sizeof(wide));
     if (known->core_inputs == NULL || known->core_outputs == NULL)
         return false;
+    bool is_complex = layout_of(problem, SIDE_INPUT).is_complex;
     for (int64_t i = 0; i < elements; i++) {
         scalar_store(precision, known->core_inputs, 2 * i, random_signed(random));
-        if (problem->kind != WEFFT_R2C)
+        if (is_complex)
             scalar_store(precision, known->core_inputs, 2 * i + 1, random_signed(random));
         known->core_outputs[i] = (wide){scalar_load(precision, known->core_inputs, 2 * i),
                                         scalar_load(precision, known->core_inputs, 2 * i + 1)};

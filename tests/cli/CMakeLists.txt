@@ -42,6 +42,10 @@ program_test(verify_oclgrind_shrunken_sweep ${shrunken},threads=32
   ${on_oclgrind} --sweep 60-80 --max-elements 250)
 program_test(verify_oclgrind_shrunken_random ${shrunken},threads=32
   ${on_oclgrind} --random 60 --seed 2 --max-elements 600)
+program_test(verify_oclgrind_r2r ""
+  ${on_oclgrind} --kinds r2r --precisions f32 --sweep 20-21 --random 12 --max-elements 200)
+program_test(verify_oclgrind_shrunken_r2r ${shrunken},threads=32
+  ${on_oclgrind} --kinds r2r --precisions f64 --sweep 69-70 --max-elements 200)
 
 program_test(verify_opencl "" ${here}/verify_opencl.sh ${wefft} --jobs 1
   c2c:f32:1000,batch=7 c2r:f64:12x30,inplace c2c:f16:64,batch=5,split r2c:f32:101,batch=3)

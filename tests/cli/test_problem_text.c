@@ -24,6 +24,7 @@ static void assert_same(const wefft_problem *a, const wefft_problem *b) {
     assert_memory_equal(a->in_strides, b->in_strides, sizeof a->in_strides);
     assert_memory_equal(a->out_strides, b->out_strides, sizeof a->out_strides);
     assert_true(a->scale == b->scale);
+    assert_memory_equal(a->r2r_kinds, b->r2r_kinds, sizeof a->r2r_kinds);
 }
 
 static void words_have_their_meaning(void **state) {
@@ -45,6 +46,12 @@ static void words_have_their_meaning(void **state) {
          {WEFFT_PROBLEM_INIT, .precision = WEFFT_F16, .direction = WEFFT_BACKWARD,
           .flags = WEFFT_IN_PLACE | WEFFT_SPLIT_INPUT | WEFFT_SPLIT_OUTPUT, .rank = 2,
           .shape = {3, 4}, .in_strides = {-4, 1}, .out_strides = {1, 3}}},
+        {"dct2:f32:3x4,batch=2",
+         {WEFFT_PROBLEM_INIT, .kind = WEFFT_R2R, .rank = 3, .batch_axes = 1, .shape = {2, 3, 4},
+          .r2r_kinds = {0, WEFFT_DCT2, WEFFT_DCT2}}},
+        {"dst1+dct4:f32:3x4x5,axes=0+2",
+         {WEFFT_PROBLEM_INIT, .kind = WEFFT_R2R, .rank = 3, .batch_axes = 2, .shape = {3, 4, 5},
+          .r2r_kinds = {WEFFT_DST1, 0, WEFFT_DCT4}}},
     };
     for (size_t i = 0; i < COUNT(cases); i++) {
         wefft_problem problem = parsed(cases[i].word);
@@ -59,7 +66,8 @@ static void assert_round_trip(const wefft_problem *problem) {
 
 static void every_problem_has_a_word(void **state) {
     (void)state;
-    problem_range range = {.kinds = ~0U, .precisions = ~0U, .max_elements = 1 << 20};
+    problem_range range = {
+        .kinds = ~0U, .r2r_kinds = ~0U, .precisions = ~0U, .max_elements = 1 << 20};
     for (int number = 0; number < 5000; number++) {
         wefft_problem problem = random_problem(&range, 1, number);
         assert_round_trip(&problem);
@@ -83,6 +91,11 @@ static void errors_name_the_cause(void **state) {
         {"", "kind:precision:shape"},
         {"c2c:1024", "kind:precision:shape"},
         {"r2r:f32:8", "unknown kind 'r2r'"},
+        {"dct5:f32:8", "unknown kind 'dct5'"},
+        {"dct2+:f32:8x8", "unknown kind ''"},
+        {"dct2+c2c:f32:8x8", "'c2c' cannot be joined"},
+        {"r2c+dct2:f32:8x8", "'r2c' cannot be joined"},
+        {"dct2+dst2:f32:8,batch=2", "2 kinds for 1 transformed axes"},
         {"c2c:f80:8", "unknown precision 'f80'"},
         {"c2c:f32:", "shape ''"},
         {"c2c:f32:8x", "shape '8x'"},
@@ -122,6 +135,7 @@ static void extents_cover_the_arrays(void **state) {
         {"r2c:f32:3x8", SIDE_INPUT, 24, 0, 24},
         {"r2c:f32:3x8", SIDE_OUTPUT, 15, 0, 30},
         {"r2c:f32:3x8,inplace", SIDE_INPUT, 24, 0, 28},
+        {"dct2:f32:3x8,inplace", SIDE_OUTPUT, 24, 0, 24},
         {"c2r:f32:8x3,axes=0,split-in", SIDE_INPUT, 15, 0, 15},
         {"c2c:f32:3x4,istrides=-5/1", SIDE_INPUT, 12, -20, 28},
         {"c2c:f32:1x4,istrides=9223372036854775807/1", SIDE_INPUT, 4, 0, 8},

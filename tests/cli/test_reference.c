@@ -6,6 +6,7 @@
 #include "verify/accuracy.h"
 #include "verify/known.h"
 #include "verify/random.h"
+#include "verify/reference_r2r.h"
 
 #include <float.h>
 #include <math.h>
@@ -48,6 +49,59 @@ static void reference_matches_the_direct_sum(void **state) {
     const int64_t long_lengths[] = {3721, 4096, 4757, 10007, 30030};
     for (size_t i = 0; i < COUNT(long_lengths); i++)
         assert_matches_direct_sum(long_lengths[i], -1, long_lengths[i] / 10);
+}
+
+/* What x[j] adds to y[k], as docs/api.md writes it. */
+static long double r2r_term(wefft_r2r_kind kind, int64_t n, int64_t j, int64_t k) {
+    long double alternating = k % 2 == 0 ? 1 : -1;
+    switch (kind) {
+    case WEFFT_DCT1:
+        return (j == 0 || j == n - 1 ? 1 : 2) * turn(j * k, 2 * (n - 1), 1).re;
+    case WEFFT_DCT2:
+        return 2 * turn((2 * j + 1) * k, 4 * n, 1).re;
+    case WEFFT_DCT3:
+        return j == 0 ? 1 : 2 * turn(j * (2 * k + 1), 4 * n, 1).re;
+    case WEFFT_DCT4:
+        return 2 * turn((2 * j + 1) * (2 * k + 1), 8 * n, 1).re;
+    case WEFFT_DST1:
+        return 2 * turn((j + 1) * (k + 1), 2 * (n + 1), 1).im;
+    case WEFFT_DST2:
+        return 2 * turn((2 * j + 1) * (k + 1), 4 * n, 1).im;
+    case WEFFT_DST3:
+        return j == n - 1 ? alternating : 2 * turn((j + 1) * (2 * k + 1), 4 * n, 1).im;
+    default:
+        return 2 * turn((2 * j + 1) * (2 * k + 1), 8 * n, 1).im;
+    }
+}
+
+/* Of an array of shape [2][length][columns]. */
+static void assert_r2r_matches_direct_sum(wefft_r2r_kind kind, int64_t length, int64_t columns) {
+    int64_t elements = 2 * length * columns;
+    wide *input = test_calloc((size_t)elements, sizeof(wide));
+    wide *output = test_calloc((size_t)elements, sizeof(wide));
+    random_stream random = {.seed = (uint64_t)length};
+    for (int64_t i = 0; i < elements; i++)
+        input[i].re = output[i].re = random_signed(&random);
+    assert_true(reference_r2r(output, 2, length, columns, kind));
+    for (int64_t i = 0; i < elements; i++) {
+        int64_t k = i / columns % length;
+        wide sum = {0, 0};
+        for (int64_t j = 0; j < length; j++)
+            sum.re += input[i + (j - k) * columns].re * r2r_term(kind, length, j, k);
+        assert_true(distance(sum, output[i]) <= TOLERANCE * sqrtl(length));
+    }
+    test_free(input);
+    test_free(output);
+}
+
+static void r2r_reference_matches_the_direct_sums(void **state) {
+    (void)state;
+    for (wefft_r2r_kind kind = WEFFT_DCT1; kind <= WEFFT_DST4; kind++) {
+        for (int64_t length = kind == WEFFT_DCT1 ? 2 : 1; length <= 20; length++)
+            assert_r2r_matches_direct_sum(kind, length, 3);
+        assert_r2r_matches_direct_sum(kind, 67, 1);
+    }
+    assert_r2r_matches_direct_sum(WEFFT_DST2, 3, 6000); /* more lines than are padded at once */
 }
 
 static wefft_problem parsed(const char *word) {
@@ -135,6 +189,8 @@ static void the_bound_is_the_documented_one(void **state) {
         {"r2c:f32:16x32", 1.5 * 0x1p-24 * 3},
         {"c2c:f32:169", 1.5 * 0x1p-24 * sqrt(log2(169))},
         {"c2r:f32:34x2", 3 * 0x1p-24 * sqrt(log2(68))},
+        {"dct2:f32:8", 3 * 0x1p-24 * 2},
+        {"dct1+dst1:f64:9x15,batch=3", 3 * 0x1p-53 * 3},
         {"c2c:f16:16", 1.5 * 0x1p-24 * 2 + 2 * 0x1p-11},
         {"c2c:bf16:16", 1.5 * 0x1p-24 * 2 + 2 * 0x1p-8},
     };
@@ -147,6 +203,7 @@ static void the_bound_is_the_documented_one(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(reference_matches_the_direct_sum),
+        cmocka_unit_test(r2r_reference_matches_the_direct_sums),
         cmocka_unit_test(known_outputs_are_the_transforms_of_the_inputs),
         cmocka_unit_test(the_bound_is_the_documented_one),
     };
