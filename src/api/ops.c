@@ -63,6 +63,7 @@ wefft_status wf_add_multiply(wf_request *request, wefft_op_place place, wefft_op
     wf_op *op;
     WF_TRY(wf_add_op(request, codes[kind], NULL, place, &op));
     describe_lookup(request, kind == WEFFT_MULTIPLY_REAL, op);
+    op->kind = kind;
     op->arrays[0] = array;
     op->aligned_pairs = request->bindings[array - WF_FIRST_ARRAY].kind != WF_BIND_ARGUMENT;
     memcpy(op->strides, strides, (size_t)last_stage(request)->rank * sizeof *strides);

@@ -1,6 +1,6 @@
 target_sources(wefft_objects PRIVATE
   arena.c arrange.c builder.c chain.c fetch.c isa.c phase.c pool.c program.c radices.c run.c
-  stages.c turns.c)
+  segment.c spans.c stages.c turns.c)
 
 # The instruction sets: vector bytes, then compiler flags. "portable" needs only the compiler's
 # vector extensions. "wide" is the same with AVX-512's width, to test that width on any machine.

@@ -17,6 +17,9 @@ static const double ELEMENT_COST = 2.5; /* for each lane of a move that goes ele
 static const double SWEEP_COST = 5;     /* a typical sweep, to count them from their work */
 static const double CALL_COST = 80;     /* starting a chain or a nest, once and not for each cell */
 
+/* For each instruction of an op at one point, some of which run in vectors. */
+static const double OP_WORK_COST = 0.15;
+
 /* What each level beyond the first cache adds for a byte that a sweep reads and writes. */
 static const double SECOND_LEVEL_COST = 0.01, THIRD_LEVEL_COST = 0.03, MAIN_MEMORY_COST = 0.2;
 
@@ -93,7 +96,7 @@ static int64_t block_lines(const model *m, bool inside) {
 bool wf_is_direct(const wf_view *view, int lane_axis, bool real) {
     return view->format == (real ? WF_REAL : WF_INTERLEAVED) &&
            view->offset.weight[lane_axis] == 1 && view->storage == wf_arithmetic(view->storage) &&
-           !view->window_count && !view->fold.length;
+           !view->window_count && !view->fold.length && !view->by_ops;
 }
 
 /* The lanes that are paid for, for each that is used. */
@@ -118,7 +121,8 @@ static bool is_pointwise(const wf_step *step) {
     return step->axis < 0 && step->kind != WF_SCALE;
 }
 
-static double pointwise_cost(const wf_phase *phase, int lane_axis) {
+static double pointwise_cost(const model *m, int lane_axis) {
+    const wf_phase *phase = m->phase;
     if (phase->step_count == 0)
         return 0;
     double cost = 0;
@@ -129,8 +133,12 @@ static double pointwise_cost(const wf_phase *phase, int lane_axis) {
         wf_is_direct(&phase->destination, lane_axis, false))
         cost += POINTWISE_COST;
     for (const wf_step *step = phase->steps; step < phase->steps + phase->step_count; step++) {
-        bool gathers = step->kind == WF_MULTIPLY && step->index.weight[lane_axis] > 1;
-        if (step->kind == WF_TWIDDLE || gathers)
+        bool gathers =
+            (step->kind == WF_MULTIPLY || step->kind == WF_OP) && step->index.weight[lane_axis] > 1;
+        if (wf_needs_spans(m->cut->pass, phase, (int)(step - phase->steps),
+                           lane_axis == phase->axis))
+            cost += 2 * POINTWISE_COST;
+        else if (step->kind == WF_TWIDDLE || gathers)
             cost += TWIDDLE_COST;
         else if (is_pointwise(step))
             cost += POINTWISE_COST;
@@ -146,7 +154,7 @@ static double line_cost(const model *m, int lane_axis, int64_t lane_count, doubl
         moved = (double)(phase->loaded + phase->stored) / (2 * points);
     else
         points = 0.55 * points + 1; /* each stage keeps a little more than half */
-    double work = phase->dft_count * dft_cost + pointwise_cost(phase, lane_axis) +
+    double work = phase->dft_count * dft_cost + pointwise_cost(m, lane_axis) +
                   moved * move_cost(m, &phase->source, lane_axis, lane_count) +
                   moved * move_cost(m, &phase->destination, lane_axis, lane_count);
     double cells = points / (double)m->lanes;
@@ -215,15 +223,19 @@ static double best_across(const model *m, wf_radices radices, int *line_axis) {
 
 /* ---- Lanes inside a line ---- */
 
-/* A real phase then holds a folded spectrum, on which other steps cannot work. */
+/* A real phase then holds a folded spectrum, which must be put in order before other steps can work
+ * on it. That pays only for ops. */
 static bool can_go_inside(const model *m) {
     const wf_phase *phase = m->phase;
     if (phase->kind == WF_COMPLEX_PHASE)
         return phase->dft_count > 0;
+    for (const wf_step *step = phase->steps; step < phase->steps + phase->step_count; step++)
+        if (is_pointwise(step) && step->kind != WF_OP)
+            return false;
     const wf_view *spectrum =
         phase->kind == WF_FROM_REAL_PHASE ? &phase->destination : &phase->source;
-    bool scales = phase->steps[phase->step_count - 1].kind == WF_SCALE;
-    return phase->step_count == 1 + scales && !spectrum->fold.length && !spectrum->window_count;
+    return phase->kind == WF_REAL_ROUND_TRIP_PHASE ||
+           (!spectrum->fold.length && !spectrum->window_count);
 }
 
 /* The axis along which lines lie closest together. */
@@ -241,6 +253,14 @@ static int nearest_line_axis(const model *m) {
     return nearest;
 }
 
+static bool spectrum_rests_in_spans(const wf_phase *phase) {
+    if (phase->kind == WF_FROM_REAL_PHASE)
+        return phase->steps[phase->step_count - 1].kind == WF_OP;
+    if (phase->kind == WF_TO_REAL_PHASE)
+        return phase->steps->kind == WF_OP;
+    return phase->kind == WF_REAL_ROUND_TRIP_PHASE;
+}
+
 /* For a line read as rows of `width` points, given the DFTs down the columns and along the rows. */
 static double inside_cost(const model *m, int64_t width, wf_radices down, wf_radices along) {
     const wf_phase *phase = m->phase;
@@ -249,8 +269,9 @@ static double inside_cost(const model *m, int64_t width, wf_radices down, wf_rad
     const wf_view *far_side =
         phase->kind == WF_TO_REAL_PHASE ? &phase->source : &phase->destination;
     double turn_cost = FUSED_TURN_COST;
-    if (along.count > 1 || phase->dft_count > 1 || turned_lanes < m->lanes ||
-        !wf_is_direct(far_side, phase->axis, false))
+    bool direct = spectrum_rests_in_spans(phase) ||
+                  (phase->dft_count == 1 && wf_is_direct(far_side, phase->axis, false));
+    if (along.count > 1 || turned_lanes < m->lanes || !direct)
         turn_cost = TURN_COST + POINTWISE_COST + (phase->kind == WF_COMPLEX_PHASE ? 0 : FOLD_COST);
     double dft_cost =
         down.cost * lane_waste(m, width) + (along.cost + turn_cost) * lane_waste(m, turned_lanes);
@@ -361,6 +382,26 @@ static double phase_cost(const model *m) {
     return lines * cost;
 }
 
+/* The ops' own loops and arrays, which are the same however the lanes run. */
+static double ops_cost(const wf_pass *pass, const wf_limits *limits) {
+    double cost = 0;
+    for (int i = 0; i < pass->step_count; i++) {
+        if (pass->steps[i].kind != WF_OP)
+            continue;
+        const wf_op *op = wf_op_of(pass, &pass->steps[i]);
+        int64_t extents[WF_MAX_AXES];
+        wf_extents_at(pass, i, extents);
+        double points = 1, array_bytes = op->offset_bytes;
+        for (int axis = 0; axis < pass->axis_count; axis++) {
+            points *= (double)extents[axis];
+            array_bytes *= pass->steps[i].index.weight[axis] ? (double)extents[axis] : 1;
+        }
+        cost +=
+            points * (op->work * OP_WORK_COST + op->offset_bytes * byte_cost(limits, array_bytes));
+    }
+    return cost;
+}
+
 double wf_cpu_pass_cost(const wf_pass *pass, const wf_limits *limits) {
     wf_phases cut;
     if (!wf_cut_phases(pass, &cut))
@@ -380,5 +421,5 @@ double wf_cpu_pass_cost(const wf_pass *pass, const wf_limits *limits) {
         model m = model_of(&cut, phase, limits);
         cost += phase_cost(&m);
     }
-    return cost;
+    return cost + ops_cost(pass, limits);
 }

@@ -42,6 +42,10 @@ wf_holding wf_reshape(wf_builder *build, int64_t rows, int64_t width, int64_t ro
     return shaped;
 }
 
+static wf_place true_place(const wf_builder *build, wf_place place) {
+    return place <= WF_DESTINATION ? build->ends[place] : place;
+}
+
 wf_sweep *wf_append_sweep(wf_builder *build, const char *name, wf_sweep_kernel *kernel,
                           wf_holding to) {
     if (to.place >= WF_BUFFER_A) {
@@ -51,8 +55,8 @@ wf_sweep *wf_append_sweep(wf_builder *build, const char *name, wf_sweep_kernel *
     wf_sweep *sweep = &build->sweeps[build->count++];
     *sweep = (wf_sweep){.kernel = kernel,
                         .name = name,
-                        .from = build->now.place,
-                        .to = to.place,
+                        .from = true_place(build, build->now.place),
+                        .to = true_place(build, to.place),
                         .sheet = to.sheet};
     build->now = to;
     return sweep;

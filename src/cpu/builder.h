@@ -14,7 +14,9 @@ typedef struct wf_holding {
 
 typedef struct wf_builder {
     wf_workshop *shop;
-    const wf_view *views[2]; /* the source and the destination, in the arena */
+    const wf_pass *pass;
+    const wf_view *views[2]; /* the segment's source and destination, in the arena */
+    wf_place ends[2];        /* the places that those two stand for */
     const wf_arrangement *arrangement;
     const wf_kernels *kernels; /* the arrangement's */
     int64_t lines;

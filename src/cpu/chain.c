@@ -1,6 +1,7 @@
 /* Follows a phase's steps and appends the sweeps for each. */
 #include "base/integer.h"
 #include "cpu/builder.h"
+#include "cpu/spans.h"
 
 #include <stdlib.h>
 
@@ -56,11 +57,62 @@ static void append_pointwise(wf_builder *build, wf_step step, int64_t points) {
         sweep = append_in_place(build, "multiply", build->kernels->multiply);
         sweep->table = shop->tables[step.table];
         step.length = shop->list->tables[step.table].length;
+    } else if (step.kind == WF_OP) {
+        const wf_op *op = wf_op_of(build->pass, &step);
+        bool real = op->kind == WEFFT_MULTIPLY_REAL;
+        sweep = append_in_place(build, "multiply",
+                                real ? build->kernels->multiply_real : build->kernels->multiply);
+        sweep->table_slot = op->arrays[0];
+        step.sign = op->kind == WEFFT_MULTIPLY_CONJUGATE ? +1 : -1;
     } else {
         sweep = append_in_place(build, "mirror", build->kernels->mirror);
     }
     sweep->step = wf_arena_copy(shop->arena, &step, sizeof step);
     sweep->sheet.rows = wf_min(sweep->sheet.rows, wf_ceil_div(points, sweep->sheet.row_points));
+}
+
+/* A WF_OP's length is then that of its array, as far as the pass reads it. */
+static wf_step with_length(const wf_pass *pass, const wf_step *step) {
+    wf_step copy = *step;
+    if (step->kind == WF_OP) {
+        int64_t extents[WF_MAX_AXES];
+        wf_extents_at(pass, (int)(step - pass->steps), extents);
+        copy.length = wf_index_highest(pass, &step->index, extents) + 1;
+    }
+    return copy;
+}
+
+/* ---- Sweeps on the spans ---- */
+
+static wf_span_task task_on(wf_builder *build, wf_span_layout layout) {
+    return (wf_span_task){.layout = layout,
+                          .axis_count = build->pass->axis_count,
+                          .scalar_bytes = wf_scalar_bytes(build->pass->precision)};
+}
+
+static void reserve_spans(wf_builder *build, const wf_span_task *task) {
+    build->shop->span_plane_bytes =
+        wf_max(build->shop->span_plane_bytes, wf_span_plane_bytes(task));
+}
+
+static void append_task(wf_builder *build, const char *name, wf_sweep_kernel *kernel,
+                        const wf_span_task *task) {
+    reserve_spans(build, task);
+    build->sweeps[build->count++] =
+        (wf_sweep){.kernel = kernel,
+                   .name = name,
+                   .task = wf_arena_copy(build->shop->arena, task, sizeof *task)};
+}
+
+static void append_op(wf_builder *build, const wf_step *step, wf_span_layout layout) {
+    const wf_pass *pass = build->pass;
+    wf_span_task task = task_on(build, layout);
+    task.op = *wf_op_of(pass, step);
+    task.site = pass->sites[task.op.place];
+    task.offset = step->index;
+    task.loops =
+        task.op.code.loops[build->shop->kernel_sets.wide_ops][pass->precision == WEFFT_F64];
+    append_task(build, "op", wf_run_op, &task);
 }
 
 /* ---- DFTs ---- */
@@ -126,7 +178,10 @@ static void append_to_real(wf_builder *build, const wf_step *step) {
 /* ---- The whole chain ---- */
 
 static wf_holding first_shape(wf_builder *build, const wf_phase *phase, int64_t width) {
-    bool real = phase->kind == WF_FROM_REAL_PHASE;
+    bool copies_reals = phase->step_count == 0 && phase->source.format == WF_REAL &&
+                        phase->destination.format == WF_REAL;
+    bool real = copies_reals || phase->kind == WF_FROM_REAL_PHASE ||
+                phase->kind == WF_REAL_ROUND_TRIP_PHASE;
     if (width == 0)
         return wf_reshape(build, phase->kind == WF_TO_REAL_PHASE ? phase->loaded : phase->length,
                           build->lines, 1, real);
@@ -137,23 +192,27 @@ static wf_holding first_shape(wf_builder *build, const wf_phase *phase, int64_t 
 }
 
 static void append_steps(wf_builder *build, const wf_phase *phase) {
-    int count = phase->step_count, dfts_done = 0;
-    if (count > 0 && phase->steps[count - 1].kind == WF_SCALE) {
-        build->gain = build->shop->list->scale;
-        count--;
+    /* All that a segment does is linear, so the scale goes wherever it is cheapest. */
+    int last = -1;
+    for (int i = 0; i < phase->step_count; i++) {
+        if (phase->steps[i].kind == WF_SCALE)
+            build->gain = build->shop->list->scale;
+        else
+            last = i;
     }
-    for (int i = 0; i < count; i++) {
+    int64_t points = phase->loaded;
+    for (int i = 0; i <= last; i++) {
         const wf_step *step = &phase->steps[i];
-        int64_t points = dfts_done == 0 ? phase->loaded : phase->length;
         if (step->kind == WF_DFT)
-            append_complex(build, step, i == count - 1);
+            append_complex(build, step, i == last);
         else if (step->kind == WF_DFT_FROM_REAL)
-            append_from_real(build, step, i == count - 1);
+            append_from_real(build, step, i == last);
         else if (step->kind == WF_DFT_TO_REAL)
             append_to_real(build, step);
-        else if (step->kind != WF_RESIZE)
-            append_pointwise(build, *step, dfts_done == phase->dft_count ? phase->stored : points);
-        dfts_done += wf_is_dft(step->kind);
+        else if (step->kind != WF_RESIZE && step->kind != WF_SCALE)
+            append_pointwise(build, with_length(build->pass, step), points);
+        if (step->axis >= 0)
+            points = wf_extent_after(step);
     }
     if (build->now.place != WF_DESTINATION) {
         wf_bring_to_buffer(build);
@@ -162,28 +221,61 @@ static void append_steps(wf_builder *build, const wf_phase *phase) {
     }
 }
 
-wf_chain wf_build_chain(wf_workshop *shop, const wf_phase *phase, int axis_count,
+static void append_segment(wf_builder *build, const wf_segment *segment) {
+    const wf_phase *phase = &segment->phase;
+    const wf_arrangement *arranged = build->arrangement;
+    build->views[WF_SOURCE] = wf_arena_copy(build->shop->arena, &phase->source, sizeof(wf_view));
+    build->views[WF_DESTINATION] =
+        wf_arena_copy(build->shop->arena, &phase->destination, sizeof(wf_view));
+    if (build->shop->arena->failed)
+        return;
+    build->ends[WF_SOURCE] = segment->from_spans ? WF_SPANS : WF_SOURCE;
+    build->ends[WF_DESTINATION] = segment->to_spans ? WF_SPANS : WF_DESTINATION;
+    build->in_place = phase->in_place;
+    build->now =
+        (wf_holding){.sheet = {.axis_count = build->pass->axis_count,
+                               .point_axis = phase->axis,
+                               .line_axis = arranged->line_axis,
+                               .lane_axis = arranged->width ? phase->axis : arranged->line_axis}};
+    build->now = first_shape(build, phase, arranged->width);
+    append_steps(build, phase);
+}
+
+static void append_segments(wf_builder *build, const wf_phase *phase) {
+    wf_segmenter cutter;
+    const wf_segment *segment = &cutter.segment;
+    wf_start_segments(&cutter, build->pass, phase, build->arrangement, build->lines);
+    if (segment->to_spans) {
+        wf_span_task task = task_on(build, segment->layout);
+        append_task(build, "clear", wf_clear_spans, &task);
+    }
+    while (wf_next_segment(&cutter)) {
+        if (!wf_segment_is_idle(segment))
+            append_segment(build, segment);
+        if (segment->to_spans) {
+            wf_span_task task = task_on(build, segment->layout);
+            reserve_spans(build, &task);
+        }
+        for (int i = 0; i < segment->op_count; i++)
+            append_op(build, &segment->ops[i], segment->layout);
+    }
+}
+
+wf_chain wf_build_chain(wf_workshop *shop, const wf_pass *pass, const wf_phase *phase,
                         const wf_arrangement *arrangement, int64_t lines) {
     wf_builder build = {
         .shop = shop,
-        .views = {wf_arena_copy(shop->arena, &phase->source, sizeof(wf_view)),
-                  wf_arena_copy(shop->arena, &phase->destination, sizeof(wf_view))},
+        .pass = pass,
         .arrangement = arrangement,
         .kernels = arrangement->kernels,
         .lines = lines,
-        .in_place = phase->in_place,
-        .now.sheet = {.axis_count = axis_count,
-                      .point_axis = phase->axis,
-                      .line_axis = arrangement->line_axis,
-                      .lane_axis = arrangement->width ? phase->axis : arrangement->line_axis},
         .gain = 1,
-        /* A step takes at most a stage for each bit of the length, and five other sweeps. */
-        .sweeps = calloc((size_t)(phase->step_count + 1) * (WF_MAX_STAGES + 5), sizeof(wf_sweep))};
+        /* A step takes at most a stage for each bit of the length, and eight other sweeps. */
+        .sweeps = calloc((size_t)(phase->step_count + 1) * (WF_MAX_STAGES + 8), sizeof(wf_sweep))};
     wf_chain chain = {0};
     shop->arena->failed |= !build.sweeps;
     if (!shop->arena->failed) {
-        build.now = first_shape(&build, phase, arrangement->width);
-        append_steps(&build, phase);
+        append_segments(&build, phase);
         chain.sweeps =
             wf_arena_copy(shop->arena, build.sweeps, (size_t)build.count * sizeof(wf_sweep));
         chain.count = build.count;

@@ -13,7 +13,7 @@ typedef struct wf_workshop {
     wf_kernel_sets kernel_sets;
     const void **tables; /* the entries of the list's tables */
     wf_arena *arena;
-    int64_t buffer_bytes[2]; /* the most that any chain needs */
+    int64_t buffer_bytes[2], span_plane_bytes; /* the most that any chain needs */
 } wf_workshop;
 
 typedef struct wf_chain {
@@ -22,7 +22,7 @@ typedef struct wf_chain {
 } wf_chain;
 
 /* For a block of `lines` lines. If memory runs out, the arena says so. */
-wf_chain wf_build_chain(wf_workshop *shop, const wf_phase *phase, int axis_count,
+wf_chain wf_build_chain(wf_workshop *shop, const wf_pass *pass, const wf_phase *phase,
                         const wf_arrangement *arrangement, int64_t lines);
 
 #endif

@@ -24,7 +24,8 @@ static int nearest_axis(const wf_view *view, int axis_count, const int64_t *exte
 static region region_of(const wf_view *view, wf_place place, int axis_count,
                         const int64_t *extents) {
     ptrdiff_t element_bytes = wf_element_bytes(view->format, view->storage);
-    region area = {.place = place, .run_bytes = element_bytes, .runs = view->fold.length ? 0 : 1};
+    region area = {
+        .place = place, .run_bytes = element_bytes, .runs = !view->fold.length && !view->by_ops};
     bool taken[WF_MAX_AXES] = {false};
     for (int axis; (axis = nearest_axis(view, axis_count, extents, taken)) >= 0;
          taken[axis] = true) {

@@ -15,6 +15,7 @@ typedef struct isa {
     const char *name;
     bool (*is_present)(void); /* NULL: always */
     const wf_kernels *f32, *f64;
+    bool wide_ops;
 } isa;
 
 extern const wf_kernels wf_kernels_avx512_f32, wf_kernels_avx512_f64, wf_kernels_avx2_f32,
@@ -40,22 +41,22 @@ static bool has_avx2(void) {
 /* The fastest first. */
 static const isa ISAS[] = {
 #ifdef WF_BUILD_AVX512
-    {"AVX512", has_avx512, &wf_kernels_avx512_f32, &wf_kernels_avx512_f64},
+    {"AVX512", has_avx512, &wf_kernels_avx512_f32, &wf_kernels_avx512_f64, true},
 #endif
 #ifdef WF_BUILD_AVX2
-    {"AVX2", has_avx2, &wf_kernels_avx2_f32, &wf_kernels_avx2_f64},
+    {"AVX2", has_avx2, &wf_kernels_avx2_f32, &wf_kernels_avx2_f64, true},
 #endif
 #ifdef WF_BUILD_SSE2
-    {"SSE2", NULL, &wf_kernels_sse2_f32, &wf_kernels_sse2_f64},
+    {"SSE2", NULL, &wf_kernels_sse2_f32, &wf_kernels_sse2_f64, false},
 #endif
 #ifdef WF_BUILD_NEON
-    {"NEON", NULL, &wf_kernels_neon_f32, &wf_kernels_neon_f64},
+    {"NEON", NULL, &wf_kernels_neon_f32, &wf_kernels_neon_f64, false},
 #endif
 #ifdef WF_BUILD_PORTABLE
-    {"portable", NULL, &wf_kernels_portable_f32, &wf_kernels_portable_f64},
+    {"portable", NULL, &wf_kernels_portable_f32, &wf_kernels_portable_f64, false},
 #endif
 #ifdef WF_BUILD_WIDE
-    {"wide", NULL, &wf_kernels_wide_f32, &wf_kernels_wide_f64},
+    {"wide", NULL, &wf_kernels_wide_f32, &wf_kernels_wide_f64, false},
 #endif
 };
 
@@ -94,7 +95,7 @@ wefft_status wf_cpu_kernels(wefft_precision precision, wf_kernel_sets *sets) {
         return WF_FAIL(
             WEFFT_ERROR_UNSUPPORTED,
             "this machine has none of the instruction sets in the build's WEFFT_CPU_ISAS");
-    *sets = (wf_kernel_sets){0};
+    *sets = (wf_kernel_sets){.wide_ops = set->wide_ops};
     for (int count = 0; set < ISAS + ISA_COUNT; set++) {
         const wf_kernels *kernels = precision == WEFFT_F64 ? set->f64 : set->f32;
         if (count == 0 ||

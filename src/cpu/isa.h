@@ -8,6 +8,7 @@
  * fewer lanes on short lines. NULL follows the last. */
 typedef struct wf_kernel_sets {
     const wf_kernels *widest_first[4];
+    bool wide_ops; /* ops run their loops for AVX2 and FMA */
 } wf_kernel_sets;
 
 /* Fails only on a bad WEFFT_CPU_ISA, or if the machine has none of the sets that were built. */

@@ -20,26 +20,27 @@ static int next_step_with_axis(const wf_pass *pass, int from) {
     return from;
 }
 
-/* Adds a step along the phase's axis, if the phase can take it. */
-static bool take_step(wf_phase *phase, const wf_step *step) {
-    bool untouched = phase->dft_count == 0 && phase->stored == phase->length;
-    if (step->axis != phase->axis || phase->kind != WF_COMPLEX_PHASE)
-        return false;
-    if (step->kind == WF_RESIZE) {
-        if (step->length > phase->stored && !untouched)
-            return false;
-    } else if (step->kind == WF_DFT) {
-        if (phase->stored != phase->length)
-            return false;
-    } else {
-        if (!untouched || phase->loaded != phase->length)
-            return false;
-        phase->kind = step->kind == WF_DFT_FROM_REAL ? WF_FROM_REAL_PHASE : WF_TO_REAL_PHASE;
-    }
+void wf_add_to_phase(wf_phase *phase, const wf_step *step) {
+    if (step->kind == WF_DFT_FROM_REAL)
+        phase->kind = WF_FROM_REAL_PHASE;
+    if (step->kind == WF_DFT_TO_REAL)
+        phase->kind = phase->dft_count ? WF_REAL_ROUND_TRIP_PHASE : WF_TO_REAL_PHASE;
     phase->dft_count += wf_is_dft(step->kind);
     phase->length = wf_max(phase->length, step->length);
     phase->stored = wf_extent_after(step);
-    return true;
+}
+
+static bool can_take(const wf_phase *phase, const wf_step *step) {
+    bool untouched = phase->dft_count == 0 && phase->stored == phase->length;
+    if (step->axis != phase->axis)
+        return false;
+    if (phase->kind == WF_FROM_REAL_PHASE)
+        return step->kind == WF_DFT_TO_REAL && step->length == phase->length;
+    if (step->kind == WF_RESIZE)
+        return step->length <= phase->stored || untouched;
+    if (step->kind == WF_DFT)
+        return phase->kind == WF_COMPLEX_PHASE && phase->stored == phase->length;
+    return untouched && (step->kind == WF_DFT_FROM_REAL || phase->loaded == phase->length);
 }
 
 /* Takes steps from `first` on, updates the box's extents, and returns the first step left. */
@@ -49,7 +50,8 @@ static int cut_phase(const wf_pass *pass, int first, int64_t *extents, wf_phase 
     phase->dft_count = 0;
     phase->axis = next < pass->step_count ? pass->steps[next].axis : pass->axis_count;
     phase->loaded = phase->length = phase->stored = extents[phase->axis];
-    while (next < pass->step_count && take_step(phase, &pass->steps[next])) {
+    while (next < pass->step_count && can_take(phase, &pass->steps[next])) {
+        wf_add_to_phase(phase, &pass->steps[next]);
         end = next + 1;
         next = next_step_with_axis(pass, end);
     }
@@ -95,17 +97,60 @@ static void store_to_tile(wf_phases *cut, wf_phase *phase, const int64_t *extent
     *bytes = wf_max(*bytes, lay_out_tile(cut->pass, extents, &phase->destination));
 }
 
-/* Padding is never loaded or stored: a window hides it. */
-static bool hide_padding(const wf_phase *phase, wf_view *view, int64_t extent) {
-    if (phase->kind != WF_COMPLEX_PHASE || extent == phase->length)
-        return true;
-    if (view->window_count == WF_MAX_WINDOWS)
-        return false;
-    wf_window *window = &view->windows[view->window_count++];
-    *window = (wf_window){.length = extent};
-    window->index.weight[phase->axis] = 1;
-    return true;
+/* ---- Padding ---- */
+
+static bool has_window(const wf_view *view, const wf_window *window) {
+    return view->window_count > 0 &&
+           memcmp(&view->windows[view->window_count - 1], window, sizeof *window) == 0;
 }
+
+static void hide_padding(const wf_phase *phase, wf_view *view, int64_t extent) {
+    if (extent == phase->length)
+        return;
+    wf_window window = {.length = extent};
+    window.index.weight[phase->axis] = 1;
+    if (!has_window(view, &window))
+        view->windows[view->window_count++] = window;
+}
+
+/* Half a spectrum is shorter than the line, but is not padded. */
+void wf_hide_padding(wf_phase *phase) {
+    if (phase->kind != WF_TO_REAL_PHASE)
+        hide_padding(phase, &phase->source, phase->loaded);
+    if (phase->kind != WF_FROM_REAL_PHASE)
+        hide_padding(phase, &phase->destination, phase->stored);
+}
+
+/* ---- Ops ---- */
+
+/* Whether the multiply sweep can read the op's array: forwards, and for every point of the box. */
+static bool has_entry_for_each_point(const wf_pass *pass, const wf_step *step) {
+    const wf_op_site *site = &pass->sites[wf_op_of(pass, step)->place];
+    int64_t extents[WF_MAX_AXES];
+    wf_extents_at(pass, (int)(step - pass->steps), extents);
+    for (int axis = 0; axis < pass->axis_count; axis++)
+        if (step->index.weight[axis] < 0)
+            return false;
+    for (int axis = 0; axis < site->rank; axis++)
+        if (wf_index_highest(pass, &site->indices[axis], extents) >= site->extents[axis])
+            return false;
+    return site->folded < 0;
+}
+
+bool wf_needs_spans(const wf_pass *pass, const wf_phase *phase, int step, bool inside) {
+    const wf_step *own = &phase->steps[step];
+    if (own->kind != WF_OP)
+        return false;
+    const wf_op *op = wf_op_of(pass, own);
+    /* Inside a line, a cell can hold both data and padding, which must stay zero. */
+    bool meets_padding = inside && phase->kind == WF_COMPLEX_PHASE && phase->loaded < phase->length;
+    for (int i = 0; i < step; i++)
+        meets_padding &= !wf_is_dft(phase->steps[i].kind);
+    return op->kind == WEFFT_RUN_CODE || pass->sites[op->place].real || meets_padding ||
+           !has_entry_for_each_point(pass, own);
+}
+
+/* ---- Passes ---- */
 
 /* The twiddle kernel needs an exponent that is linear along the line. */
 static bool twiddles_are_linear(const wf_phase *phase) {
@@ -114,6 +159,16 @@ static bool twiddles_are_linear(const wf_phase *phase) {
             step->other.weight[phase->axis])
             return false;
     return true;
+}
+
+static bool can_run(const wf_phase *phase) {
+    bool loads_reals = phase->kind == WF_FROM_REAL_PHASE || phase->kind == WF_REAL_ROUND_TRIP_PHASE;
+    bool stores_reals = phase->kind == WF_TO_REAL_PHASE || phase->kind == WF_REAL_ROUND_TRIP_PHASE;
+    return (!loads_reals || phase->source.format == WF_REAL) &&
+           (!stores_reals || phase->destination.format == WF_REAL) &&
+           phase->source.window_count < WF_MAX_WINDOWS &&
+           phase->destination.window_count < WF_MAX_WINDOWS && twiddles_are_linear(phase) &&
+           phase->length <= LONGEST_LINE;
 }
 
 bool wf_cut_phases(const wf_pass *pass, wf_phases *cut) {
@@ -145,9 +200,9 @@ bool wf_cut_phases(const wf_pass *pass, wf_phases *cut) {
     } while (step < pass->step_count);
 
     for (wf_phase *phase = cut->phases; phase < cut->phases + cut->count; phase++)
-        if (!hide_padding(phase, &phase->source, phase->loaded) ||
-            !hide_padding(phase, &phase->destination, phase->stored) ||
-            !twiddles_are_linear(phase) || phase->length > LONGEST_LINE)
+        if (!can_run(phase))
             return false;
+    for (int i = 0; i < cut->count; i++)
+        wf_hide_padding(&cut->phases[i]);
     return true;
 }

@@ -4,15 +4,20 @@
 
 #include "plan/pass.h"
 
-enum { WF_MAX_PHASES = 8 };
+enum { WF_MAX_PHASES = 12 };
 
 /* Memory beyond the pass's slots: a worker's two tiles, where data rests between phases. */
 enum { WF_TILE_A = WF_MAX_SLOTS, WF_TILE_B, WF_MEMORY_COUNT };
 
-typedef enum wf_phase_kind { WF_COMPLEX_PHASE, WF_FROM_REAL_PHASE, WF_TO_REAL_PHASE } wf_phase_kind;
+typedef enum wf_phase_kind {
+    WF_COMPLEX_PHASE,
+    WF_FROM_REAL_PHASE,
+    WF_TO_REAL_PHASE,
+    WF_REAL_ROUND_TRIP_PHASE
+} wf_phase_kind;
 
 /* A phase loads `loaded` points of each line, pads them with zeros to `length`, runs its steps, and
- * stores `stored` points. All its DFTs have that length, and a real DFT is the only one. */
+ * stores `stored` points. All its DFTs have that length, and they are all complex or all real. */
 typedef struct wf_phase {
     wf_phase_kind kind;
     int axis; /* the pass's axis_count, whose extent is 1, if no step has an axis */
@@ -34,6 +39,15 @@ typedef struct wf_phases {
 
 /* False if the engine cannot run the pass. */
 bool wf_cut_phases(const wf_pass *pass, wf_phases *cut);
+
+/* Counts a step along the phase's axis in its kind and its lengths. */
+void wf_add_to_phase(wf_phase *phase, const wf_step *step);
+
+/* Padding is never loaded or stored: this adds windows that hide it. */
+void wf_hide_padding(wf_phase *phase);
+
+/* Whether one of the phase's steps is an op that no sweep can do on the sheet. */
+bool wf_needs_spans(const wf_pass *pass, const wf_phase *phase, int step, bool inside);
 
 /* The size of a view's step along an axis, in elements; under a fold, in its lower half. */
 int64_t wf_view_stride(const wf_view *view, int axis);

@@ -6,6 +6,7 @@
 #include "cpu/fetch.h"
 #include "cpu/isa.h"
 #include "cpu/pool.h"
+#include "cpu/spans.h"
 #include "plan/tables.h"
 
 #include <inttypes.h>
@@ -20,8 +21,10 @@ static void append_loop(wf_nest *nest, const wf_phase *phase, int axis, int64_t 
     *loop = (wf_loop){.axis = axis, .count = count, .step = step};
     const wf_view *views[2] = {&phase->source, &phase->destination};
     for (int side = 0; side < 2; side++)
-        loop->bytes[side] = step * views[side]->offset.weight[axis] *
-                            wf_element_bytes(views[side]->format, views[side]->storage);
+        loop->bytes[side] = views[side]->by_ops
+                                ? 0
+                                : step * views[side]->offset.weight[axis] *
+                                      wf_element_bytes(views[side]->format, views[side]->storage);
 }
 
 static int64_t pass_stride(const wf_pass *pass, int axis) {
@@ -64,16 +67,22 @@ static int64_t build_nest(wf_workshop *shop, const wf_phases *cut, const wf_phas
     int64_t least = arranged->width ? 1 : arranged->kernels->lanes;
     int64_t blocks = wf_max((lines - least) / step, 0) + 1;
     int64_t last_lines = lines - (blocks - 1) * step;
-    nest->chain = nest->last_chain =
-        wf_build_chain(shop, phase, pass->axis_count, arranged, last_lines);
+    nest->chain = nest->last_chain = wf_build_chain(shop, pass, phase, arranged, last_lines);
     if (blocks > 1 && last_lines != step)
-        nest->chain = wf_build_chain(shop, phase, pass->axis_count, arranged, step);
+        nest->chain = wf_build_chain(shop, pass, phase, arranged, step);
 
     append_loop(nest, phase, arranged->line_axis, blocks, step);
     int64_t inner = blocks * append_loops(nest, pass, phase, true);
     int64_t outer = append_loops(nest, pass, phase, false);
     nest->unit_blocks = cut->count > 1 ? inner : 1;
     return cut->count > 1 ? outer : inner * outer;
+}
+
+static bool has_sums(const wf_pass *pass) {
+    for (const wf_step *step = pass->steps; step < pass->steps + pass->step_count; step++)
+        if (step->kind == WF_OP && wf_op_of(pass, step)->code.sums > 0)
+            return true;
+    return false;
 }
 
 static wefft_status build_pass(wf_workshop *shop, const wf_pass *pass, int threads,
@@ -89,6 +98,8 @@ static wefft_status build_pass(wf_workshop *shop, const wf_pass *pass, int threa
         built->units = build_nest(shop, &cut, &cut.phases[i], &built->nests[i]);
     if (shop->arena->failed)
         return WF_OUT_OF_HOST_MEMORY();
+    if (has_sums(pass))
+        built->group_units = wf_ceil_div(built->units, WF_MAX_GROUPS);
     wf_plan_fetches(&cut, shop->limits, built);
     double useful = wf_cpu_pass_cost(pass, shop->limits) / WORKER_CYCLES;
     built->workers = (int)wf_max(wf_min(useful < threads ? (int)useful : threads, built->units), 1);
@@ -111,16 +122,20 @@ static wefft_status fill_tables(wf_workshop *shop) {
     return WEFFT_OK;
 }
 
-static wefft_status reserve_memory(wf_cpu_program *program, const int64_t buffer_bytes[2],
+static wefft_status reserve_memory(wf_cpu_program *program, const wf_workshop *shop,
                                    const int64_t tile_bytes[2]) {
     for (int i = 0; i < 2; i++) {
         program->buffer_offsets[i] = program->worker_bytes;
-        program->worker_bytes += buffer_bytes[i];
+        program->worker_bytes += shop->buffer_bytes[i];
     }
     for (int i = 0; i < 2; i++) {
         program->tile_offsets[i] = program->worker_bytes;
         program->worker_bytes += tile_bytes[i];
     }
+    int64_t plane_bytes = (wf_ceil_div(shop->span_plane_bytes, WF_CACHE_LINE) | 1) * WF_CACHE_LINE;
+    for (int i = 0; i < 2; i++)
+        program->span_offsets[i] = program->worker_bytes + i * plane_bytes;
+    program->worker_bytes += WF_SPAN_PLANES * plane_bytes;
     /* Processors fetch cache lines in pairs, and workers must not share one. */
     program->worker_bytes += WF_CACHE_LINE;
     program->memory =
@@ -135,8 +150,6 @@ static wefft_status reserve_memory(wf_cpu_program *program, const int64_t buffer
 static wefft_status build_program(wf_cpu_program *program, const wf_pass_list *list,
                                   const wf_limits *limits, int threads) {
     wf_workshop shop = {.list = list, .limits = limits, .arena = &program->arena};
-    if (list->op_count > 0)
-        return WF_FAIL(WEFFT_ERROR_UNSUPPORTED, "the CPU engine cannot run ops");
     WF_TRY(wf_cpu_kernels(list->precision, &shop.kernel_sets));
     WF_TRY(fill_tables(&shop));
     program->passes = wf_arena_take(shop.arena, list->pass_count, sizeof(wf_cpu_pass));
@@ -147,7 +160,7 @@ static wefft_status build_program(wf_cpu_program *program, const wf_pass_list *l
         WF_TRY(build_pass(&shop, &list->passes[i], threads, &program->passes[i], tile_bytes));
         program->workers = (int)wf_max(program->workers, program->passes[i].workers);
     }
-    return reserve_memory(program, shop.buffer_bytes, tile_bytes);
+    return reserve_memory(program, &shop, tile_bytes);
 }
 
 wefft_status wf_cpu_program_create(const wf_pass_list *list, const wf_limits *limits,
@@ -157,6 +170,8 @@ wefft_status wf_cpu_program_create(const wf_pass_list *list, const wf_limits *li
         return WF_OUT_OF_HOST_MEMORY();
     *built = (wf_cpu_program){.isa_name = wf_cpu_isa_name(),
                               .pass_count = list->pass_count,
+                              .sum_count = list->sum_count,
+                              .precision = list->precision,
                               .parallel_for =
                                   options->parallel_for ? options->parallel_for : wf_pool_for,
                               .user_data = options->user_data};
@@ -168,15 +183,17 @@ wefft_status wf_cpu_program_create(const wf_pass_list *list, const wf_limits *li
     return status;
 }
 
-int64_t wf_cpu_program_partial_bytes(const wf_cpu_program *program) {
-    (void)program;
-    return 0;
-}
-
 void wf_cpu_program_destroy(wf_cpu_program *program) {
     if (program)
         wf_arena_free(&program->arena);
     free(program);
+}
+
+int64_t wf_cpu_program_partial_bytes(const wf_cpu_program *program) {
+    int64_t groups = 0;
+    for (int i = 0; i < program->pass_count; i++)
+        groups = wf_max(groups, wf_group_count(&program->passes[i]));
+    return groups * (int64_t)sizeof(wf_partial_sums);
 }
 
 static void describe_nest(const wf_nest *nest, wf_writer *out) {

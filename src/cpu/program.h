@@ -2,6 +2,7 @@
 #ifndef WF_CPU_PROGRAM_H
 #define WF_CPU_PROGRAM_H
 
+#include "base/integer.h"
 #include "cpu/chain.h"
 #include "cpu/cpu.h"
 
@@ -30,19 +31,31 @@ typedef struct wf_cpu_pass {
     wf_nest *nests;
     int nest_count;
     int64_t units;
+    int64_t group_units; /* that add to one set of partial sums; 0 if the pass has no sums */
     int workers;
 } wf_cpu_pass;
+
+/* The groups do not depend on the number of threads, so neither do the sums' bits. More groups
+ * could keep more threads busy. */
+enum { WF_MAX_GROUPS = 256 };
+typedef double wf_partial_sums[WEFFT_MAX_SUMS];
+
+static inline int64_t wf_group_count(const wf_cpu_pass *pass) {
+    return pass->group_units ? wf_ceil_div(pass->units, pass->group_units) : 0;
+}
 
 struct wf_cpu_program {
     wf_arena arena;
     const char *isa_name;
     wf_cpu_pass *passes;
-    int pass_count;
+    int pass_count, sum_count;
+    wefft_precision precision;
     wefft_parallel_for *parallel_for;
     void *user_data;
 
-    /* Each worker has two buffers and two tiles, at these offsets in its share of the memory. */
-    int64_t buffer_offsets[2], tile_offsets[2], worker_bytes;
+    /* Each worker has two buffers, two tiles and the spans, at these offsets in its share of the
+     * memory. */
+    int64_t buffer_offsets[2], tile_offsets[2], span_offsets[2], worker_bytes;
     int workers;
     char *memory;
     atomic_flag *memory_taken; /* a run that finds it set allocates its own */

@@ -4,6 +4,7 @@
 #include "cpu/program.h"
 
 #include <fenv.h>
+#include <string.h>
 
 /* More shares even out the workers' speeds, and fewer keep each on longer runs of memory. */
 enum { SHARES_PER_WORKER = 4 };
@@ -12,6 +13,7 @@ typedef struct worker {
     const wf_cpu_program *program;
     const wf_cpu_buffers *buffers;
     char *memory;
+    double *sums; /* of the group that it is working on, or NULL */
 } worker;
 
 static char *start_of(const worker *self, int memory) {
@@ -36,6 +38,10 @@ static void find_block(const worker *self, const wf_nest *nest, int64_t number, 
         block->imag[side] = memory < WF_SCRATCH_A ? self->buffers->imag[memory] : NULL;
         block->places[WF_BUFFER_A + side] = self->memory + self->program->buffer_offsets[side];
     }
+    block->places[WF_SPANS] = self->memory + self->program->span_offsets[0];
+    block->imag[WF_SPANS] = self->memory + self->program->span_offsets[1];
+    block->buffers = self->buffers;
+    block->sums = self->sums;
     /* Includes the two axes that stand in for a missing point axis or line axis. */
     for (int axis = 0; axis < nest->axis_count + 2; axis++)
         block->position[axis] = 0;
@@ -97,6 +103,26 @@ static void run_units(const worker *self, const wf_cpu_pass *pass, int64_t first
         run_tile(self, pass, tile);
 }
 
+static bool adds_sums(const worker *self, const wf_cpu_pass *pass) {
+    return pass->group_units > 0 && self->buffers->data[WF_SUMS];
+}
+
+/* `first` is the start of a group. */
+static void run_share(const worker *self, const wf_cpu_pass *pass, int64_t first, int64_t end) {
+    if (!adds_sums(self, pass)) {
+        run_units(self, pass, first, end);
+        return;
+    }
+    wf_partial_sums *partials = self->buffers->data[WF_PARTIAL_SUMS];
+    worker adding = *self;
+    for (; first < end; first += pass->group_units) {
+        wf_partial_sums sums = {0};
+        adding.sums = sums;
+        run_units(&adding, pass, first, wf_min(first + pass->group_units, end));
+        memcpy(partials[first / pass->group_units], sums, sizeof sums);
+    }
+}
+
 typedef struct team {
     worker first;
     const wf_cpu_pass *pass;
@@ -116,34 +142,58 @@ static void work_in_team(void *data, int index) {
         int64_t first = atomic_fetch_add(&all->next_unit, all->share_units);
         if (first >= all->pass->units)
             break;
-        run_units(&self, all->pass, first, wf_min(first + all->share_units, all->pass->units));
+        run_share(&self, all->pass, first, wf_min(first + all->share_units, all->pass->units));
     }
     fesetenv(&own);
 }
 
 static void run_in_team(const worker *first, const wf_cpu_pass *pass) {
+    int64_t share_units = wf_ceil_div(pass->units, (int64_t)pass->workers * SHARES_PER_WORKER);
     team all = {.first = *first,
                 .pass = pass,
-                .share_units =
-                    wf_ceil_div(pass->units, (int64_t)pass->workers * SHARES_PER_WORKER)};
+                .share_units = wf_round_up(share_units, wf_max(pass->group_units, 1))};
     fegetenv(&all.environment);
     first->program->parallel_for(first->program->user_data, pass->workers, work_in_team, &all);
 }
 
-static void run_passes(const worker *first) {
+static void run_pass(const worker *first, const wf_cpu_pass *pass) {
+    if (pass->workers == 1)
+        run_share(first, pass, 0, pass->units);
+    else
+        run_in_team(first, pass);
+}
+
+static void run_passes_with_sums(const worker *first) {
     const wf_cpu_program *program = first->program;
+    wf_partial_sums *partials = first->buffers->data[WF_PARTIAL_SUMS], totals = {0};
     for (const wf_cpu_pass *pass = program->passes; pass < program->passes + program->pass_count;
          pass++) {
-        if (pass->workers == 1)
-            run_units(first, pass, 0, pass->units);
-        else
-            run_in_team(first, pass);
+        run_pass(first, pass);
+        for (int64_t group = 0; group < wf_group_count(pass); group++)
+            for (int i = 0; i < program->sum_count; i++)
+                totals[i] += partials[group][i];
     }
+    for (int i = 0; i < program->sum_count; i++) {
+        if (program->precision == WEFFT_F64)
+            ((double *)first->buffers->data[WF_SUMS])[i] = totals[i];
+        else
+            ((float *)first->buffers->data[WF_SUMS])[i] = (float)totals[i];
+    }
+}
+
+static void run_passes(const worker *first) {
+    const wf_cpu_program *program = first->program;
+    if (program->sum_count > 0 && first->buffers->data[WF_SUMS]) {
+        run_passes_with_sums(first);
+        return;
+    }
+    for (int i = 0; i < program->pass_count; i++)
+        run_pass(first, &program->passes[i]);
 }
 
 wefft_status wf_cpu_program_run(const wf_cpu_program *program, const wf_cpu_buffers *buffers) {
     if (!atomic_flag_test_and_set_explicit(program->memory_taken, memory_order_acquire)) {
-        run_passes(&(worker){program, buffers, program->memory});
+        run_passes(&(worker){program, buffers, program->memory, NULL});
         atomic_flag_clear_explicit(program->memory_taken, memory_order_release);
         return WEFFT_OK;
     }
@@ -151,7 +201,7 @@ wefft_status wf_cpu_program_run(const wf_cpu_program *program, const wf_cpu_buff
     char *memory = wf_arena_take(&arena, program->workers, (size_t)program->worker_bytes);
     if (!memory)
         return WF_OUT_OF_HOST_MEMORY();
-    run_passes(&(worker){program, buffers, memory});
+    run_passes(&(worker){program, buffers, memory, NULL});
     wf_arena_free(&arena);
     return WEFFT_OK;
 }

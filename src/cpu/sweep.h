@@ -12,10 +12,11 @@ static inline bool wf_has_codelets(int64_t radix) {
     return (radix >= 2 && radix <= 16) || radix == 20;
 }
 
-/* Where a sweep reads or writes: the phase's two views, and the worker's two buffers. */
+/* Where a sweep reads or writes: the phase's two views, and the worker's own memory. */
 typedef enum wf_place {
     WF_SOURCE,
     WF_DESTINATION,
+    WF_SPANS, /* where a block rests between segments, seen through a view */
     WF_BUFFER_A,
     WF_BUFFER_B,
     WF_AHEAD, /* the memory that a phase prefetches for another */
@@ -27,6 +28,8 @@ typedef struct wf_block {
     char *places[WF_PLACE_COUNT];  /* for a view, the block's first element */
     char *imag[WF_BUFFER_A];       /* the same in the imaginary array of a split view */
     int64_t position[WF_MAX_AXES]; /* the first element's coordinates */
+    const struct wf_cpu_buffers *buffers;
+    double *sums; /* what ops add to, or NULL if no sums are wanted */
 } wf_block;
 
 /* The element in a column's first lane and first row, counted from the block's first. */
@@ -91,7 +94,9 @@ struct wf_sweep {
     wf_sheet sheet;
     const wf_view *view;
     const wf_step *step; /* a WF_MULTIPLY's length is that of its table */
-    const void *table;
+    const void *table;   /* or NULL, if it is an op's array: */
+    wf_slot table_slot;
+    const struct wf_span_task *task;
     wf_root_table roots;
     double factors[2]; /* for the real and the imaginary parts */
     const char *name;  /* with the radix, for descriptions */
@@ -124,7 +129,7 @@ typedef struct wf_kernels {
     const int *slots;                                /* lane i is element slots[i] of a vector */
     wf_sweep_kernel *const *codelets[WF_FORM_COUNT]; /* each indexed by radix */
     wf_sweep_kernel *load, *store, *turn;
-    wf_sweep_kernel *twiddle, *multiply, *mirror, *scale;
+    wf_sweep_kernel *twiddle, *multiply, *multiply_real, *mirror, *scale;
 } wf_kernels;
 
 #endif

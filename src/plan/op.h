@@ -29,6 +29,7 @@ typedef struct wf_op {
     int64_t settings[WEFFT_MAX_SETTINGS];
 
     /* What is known of the code. A caller's is assumed to need everything. */
+    wefft_op_kind kind; /* one of the three multiplications by an array, if that is all it does */
     uint32_t axes;      /* bit a: it reads index[a]; any other index may be given as 0 */
     bool aligned_pairs; /* load_pair and store_pair reach only the library's own arrays */
     int work;           /* roughly, in instructions for each point */

@@ -1,4 +1,4 @@
-foreach(topic half memory threads)
+foreach(topic half memory ops threads)
   wefft_test(cpu_${topic} test_${topic}.c subject.c)
   target_link_libraries(cpu_${topic} PRIVATE wefft_cli_common)
 endforeach()

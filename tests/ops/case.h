@@ -44,6 +44,6 @@ int64_t box_offset(const box *array, int64_t element);
 
 /* From dense input to dense output, which the caller frees. It updates the operands and adds to the
  * sums. WEFFT_ACCUMULATE is left to the caller. */
-double complex *define_result(op_case *given, const double complex *input, double *sums);
+double complex *define_result(op_case *given, const double complex *input, long double *sums);
 
 #endif

@@ -11,7 +11,7 @@ typedef double complex value;
 typedef struct cursor {
     operand *array;
     const double *parameter;
-    double *sum;
+    long double *sum; /* in double, adding many terms in a row would err more than the library */
 } cursor;
 
 static void find_index(const box *array, int64_t element, int64_t *index) {
@@ -150,7 +150,7 @@ static value *transform(const wefft_problem *whole, wefft_kind kind, int directi
     return resize(result, &out, wanted);
 }
 
-double complex *define_result(op_case *given, const double complex *input, double *sums) {
+double complex *define_result(op_case *given, const double complex *input, long double *sums) {
     const wefft_problem *problem = &given->problem;
     box in = box_at(problem, WEFFT_AT_LOAD), out = box_at(problem, WEFFT_AT_STORE);
     value *data = calloc((size_t)in.count, sizeof *data);

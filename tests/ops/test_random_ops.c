@@ -139,12 +139,13 @@ static const char *check_output(const op_case *given, const array *out, const do
     return NULL;
 }
 
-static const char *check_sums(const op_case *given, const double *exact, const double *result) {
+static const char *check_sums(const op_case *given, const long double *exact,
+                              const double *result) {
     double floor = least_rms(given) * least_rms(given);
     for (int i = 0; i < given->sum_count; i += PROBE_SUMS) {
         if (result[i + 1] != exact[i + 1])
             return "a sum did not count each point once";
-        if (!(fabs(result[i] - exact[i]) <= error_bound(&given->problem) * fmax(exact[i], floor)))
+        if (!(fabsl(result[i] - exact[i]) <= error_bound(&given->problem) * fmaxl(exact[i], floor)))
             return "a sum is wrong";
     }
     return NULL;
@@ -179,11 +180,11 @@ static const char *run_case(random_stream *random, op_case *given, const wefft_p
         buffers[i] = upload(next->scalars, next->count, random_one_in(random, 4));
         arrays[i] = advanced(buffers[i], next->origin);
     }
-    double sums[MOST_SUMS] = {0};
+    long double sums[MOST_SUMS] = {0};
     wefft_args args = {WEFFT_ARGS_INIT, .arrays = arrays, .array_count = given->operand_count,
                        .parameters = given->parameters, .parameter_count = given->parameter_count};
     if (given->sum_count && !random_one_in(random, 4))
-        args.sums = upload(sums, given->sum_count, true);
+        args.sums = upload((double[MOST_SUMS]){0}, given->sum_count, true);
     bind(&in, &args.in, &args.in_imag);
     bind(&out, &args.out, &args.out_imag);
     require(wefft_execute(plan, &args));

@@ -1,5 +1,6 @@
 /* The pointwise steps, each as a sweep over a sheet in place. */
 #include "base/integer.h"
+#include "cpu/cpu.h"
 #include "cpu/kernels/kernels.h"
 
 static real2 *cells_of(const wf_sweep *sweep, const wf_block *block, int64_t column) {
@@ -47,19 +48,32 @@ void WF_FOR_TARGET(wf_mirror)(const wf_sweep *sweep, const wf_block *block) {
 }
 
 /* Only padding has indices past the table's end, so any entry serves there. */
-static real2 gather_entries(const scalar (*table)[2], int64_t first, int64_t step, int64_t length) {
-    real2 entries = {0};
+WF_INLINE real2 gather_entries(const scalar *table, int parts, int64_t first, int64_t step,
+                               int64_t length) {
+    real x = REAL(0), y = REAL(0);
 #pragma GCC unroll 16
     for (int slot = 0; slot < LANES; slot++) {
-        const scalar *entry = table[wf_min(first + LANE_IN(slot) * step, length - 1)];
-        entries.x[slot] = entry[0];
-        entries.y[slot] = entry[1];
+        const scalar *entry = table + parts * wf_min(first + LANE_IN(slot) * step, length - 1);
+        x[slot] = entry[0];
+        y[slot] = entry[parts - 1];
     }
-    return entries;
+    return (real2){x, y};
 }
 
-void WF_FOR_TARGET(wf_multiply)(const wf_sweep *sweep, const wf_block *block) {
-    const scalar(*table)[2] = (const scalar(*)[2])sweep->table;
+/* An entry has one part if it is real, and then only the result's x counts. */
+WF_INLINE real2 load_entries(const scalar *table, int parts, int64_t first, int64_t step,
+                             int64_t length) {
+    const scalar *entry = table + parts * first;
+    if (step == 0)
+        return (real2){splat(entry[0]), splat(entry[parts - 1])};
+    if (step != 1 || first + LANES > length)
+        return gather_entries(table, parts, first, step, length);
+    return parts == 2 ? load_pairs((const char *)entry)
+                      : (real2){.x = load_reals((const char *)entry)};
+}
+
+WF_INLINE void multiply(const wf_sweep *sweep, const wf_block *block, int parts) {
+    const scalar *table = sweep->table ? sweep->table : block->buffers->data[sweep->table_slot];
     ramp index = ramp_of(&sweep->step->index, &sweep->sheet, block);
     int64_t length = sweep->step->length, rows = sweep->sheet.rows;
     bool conjugated = sweep->step->sign > 0;
@@ -67,16 +81,21 @@ void WF_FOR_TARGET(wf_multiply)(const wf_sweep *sweep, const wf_block *block) {
         real2 *cells = cells_of(sweep, block, column);
         int64_t first = ramp_at(&index, sweep->sheet.columns[column], 0, 0);
         for (int64_t row = 0; row < rows && first < length; row++, first += index.per_row) {
-            real2 factor;
-            if (index.per_lane == 0)
-                factor = splat_pair((const char *)table[first]);
-            else if (index.per_lane == 1 && first + LANES <= length)
-                factor = load_pairs((const char *)table[first]);
+            real2 factor = load_entries(table, parts, first, index.per_lane, length);
+            if (parts == 1)
+                cells[row] = (real2){cells[row].x * factor.x, cells[row].y * factor.x};
             else
-                factor = gather_entries(table, first, index.per_lane, length);
-            cells[row] = times(cells[row], conjugated ? conjugate(factor) : factor);
+                cells[row] = times(cells[row], conjugated ? conjugate(factor) : factor);
         }
     }
+}
+
+void WF_FOR_TARGET(wf_multiply)(const wf_sweep *sweep, const wf_block *block) {
+    multiply(sweep, block, 2);
+}
+
+void WF_FOR_TARGET(wf_multiply_real)(const wf_sweep *sweep, const wf_block *block) {
+    multiply(sweep, block, 1);
 }
 
 /* The roots numbered start[slot] + count step[slot]. Only padding goes past the order. */
