@@ -118,7 +118,7 @@ static double least_rms(const op_case *given) {
 }
 
 static const char *check_output(const op_case *given, const array *out, const double complex *exact,
-                                double *result) {
+                                const bool *spent, double *result) {
     double squares = 0, worst = 0;
     for (int64_t i = 0; i < given->out.count; i++) {
         double complex wanted = exact[i];
@@ -134,7 +134,7 @@ static const char *check_output(const op_case *given, const array *out, const do
     if (!(worst <= error_bound(&given->problem) * rms))
         return "the result is wrong";
     for (int64_t i = 0; i < 2 * given->out.span; i++)
-        if (result[i] != out->scalars[i])
+        if (result[i] != out->scalars[i] && !spent[i])
             return "a gap was written";
     return NULL;
 }
@@ -194,7 +194,12 @@ static const char *run_case(random_stream *random, op_case *given, const wefft_p
         input[i] = element_of(&in, in.scalars, i);
     double complex *exact = define_result(given, input, sums);
     double *result = download(out.buffer, 2 * given->out.span);
-    const char *faults[4] = {check_output(given, &out, exact, result),
+    bool *spent = calloc(2 * (size_t)given->out.span, sizeof *spent);
+    /* In place, the input's elements are no gaps, even where the output has none. */
+    for (int64_t i = 0; (flags & WEFFT_IN_PLACE) && i < given->in.count; i++)
+        for (int part = 0; part < (in.real ? 1 : 2); part++)
+            spent[scalar_at(&in, i, part)] = true;
+    const char *faults[4] = {check_output(given, &out, exact, spent, result),
                              check_operands(given, buffers)};
     if (args.sums.handle) {
         double *summed = download(args.sums, given->sum_count);
@@ -207,7 +212,7 @@ static const char *run_case(random_stream *random, op_case *given, const wefft_p
             faults[3] = "the input was changed";
         free(kept);
     }
-    free(input), free(exact), free(result), free(in.scalars), free(out.scalars);
+    free(input), free(exact), free(result), free(spent), free(in.scalars), free(out.scalars);
     return faults[0] ? faults[0] : faults[1] ? faults[1] : faults[2] ? faults[2] : faults[3];
 }
 
