@@ -23,6 +23,8 @@ static wefft_status check_events(const wefft_device *device, const wefft_args *a
 
 static inline wefft_status check_array(const wefft_plan *plan, wefft_buffer buffer, wf_span span,
                                        const char *name) {
+    if (span.end == span.begin)
+        return WEFFT_OK;
     WF_TRY(wf_check_buffer(plan->device, buffer, span, name));
     int scalar_bytes = wf_scalar_bytes(plan->request.storage);
     if (wf_buffer_position(plan->device, buffer) & (uint64_t)(scalar_bytes - 1))
