@@ -79,6 +79,22 @@ static bool arrays_are_nested(const wf_problem *problem) {
     return problem->in_format == problem->out_format && (input_is_within || output_is_within);
 }
 
+static void add_transform(wf_request *request, wf_problem *problem) {
+    if (problem->round_trip && problem->in_place && !arrays_are_nested(problem)) {
+        wf_problem copy = detour(request, problem, WEFFT_AT_LOAD);
+        wf_add_stage(request, &copy);
+    }
+    wf_add_stage(request, problem);
+}
+
+wefft_status wf_read_round_trip(const wefft_problem *given, wf_request *request) {
+    wefft_problem known;
+    wf_problem problem;
+    WF_TRY(wf_validate_problem(given, &known, &problem, request));
+    add_transform(request, &problem);
+    return WEFFT_OK;
+}
+
 wefft_status wf_read_problem(wefft_device *device, const wefft_problem *given,
                              wf_request *request) {
     wefft_problem known;
@@ -87,11 +103,7 @@ wefft_status wf_read_problem(wefft_device *device, const wefft_problem *given,
     WF_TRY(wf_check_given_ops(&known, &problem));
     if (known.kind == WEFFT_R2R && __builtin_popcount(known.batch_axes) < known.rank)
         return add_r2r(device, &known, &problem, request);
-    if (problem.round_trip && problem.in_place && !arrays_are_nested(&problem)) {
-        wf_problem copy = detour(request, &problem, WEFFT_AT_LOAD);
-        wf_add_stage(request, &copy);
-    }
-    wf_add_stage(request, &problem);
+    add_transform(request, &problem);
     WF_TRY(wf_add_given_ops(request, &known, WEFFT_AT_LOAD));
     WF_TRY(wf_add_given_ops(request, &known, WEFFT_AT_SPECTRUM));
     return add_store_ops(request, &known);

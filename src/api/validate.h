@@ -16,4 +16,8 @@ int64_t wf_extent_at(const wf_problem *problem, wefft_op_place place, int axis);
 /* stages.c: checks the problem and its ops, and makes the whole request. */
 wefft_status wf_read_problem(wefft_device *device, const wefft_problem *given, wf_request *request);
 
+/* stages.c: the same for a solver's round trip, which then adds its own ops and any accumulation.
+ */
+wefft_status wf_read_round_trip(const wefft_problem *given, wf_request *request);
+
 #endif

@@ -1,0 +1,53 @@
+/* The PME solve, written as any user's op is. It has no branch, so that the host's loops vectorise:
+ * after a change, see that -fopt-info-vec still lists all eight. */
+#include "solvers/pme_op.h"
+
+#include "base/error.h"
+#include "solvers/decay.h"
+
+#include <wefft/pme.h>
+
+/* Instructions for each point on a GPU, without the sums. */
+enum { WORK = 40 };
+
+/* A GPU thread's points differ in kx alone, so what depends on kx comes last in each expression. At
+ * k = 0, s is made 1, and G is 0 for the sums and 1 for the value. */
+/* clang-format off */
+WEFFT_DEFINE_CODE(pme_solve, 1, WF_PME_PARAMETERS, WEFFT_PME_SUM_COUNT,
+    const int kx = index[0], ky = index[1], kz = index[2];
+    const real mx = (real)(kx - (shape[0] & -(kx >= shape[0] - kx)));
+    const real my = (real)(ky - (shape[1] & -(ky >= shape[1] - ky)));
+    const real mz = (real)kz;
+    const real ux = mz * parameter[6] + my * parameter[3] + mx * parameter[0];
+    const real uy = mz * parameter[7] + my * parameter[4] + mx * parameter[1];
+    const real uz = mz * parameter[8] + my * parameter[5] + mx * parameter[2];
+    const real origin = (real)(((kz | ky | kx) - 1) >> 31 & 1);
+    const real s = origin + ux * ux + uy * uy + uz * uz;
+    const real inverse = 1 / s;
+    const real decay = sizeof(real) == 4 ? (real)wf_decay_f32(s) : (real)wf_decay_f64(s);
+    const real moduli = array[0][shape[0] + shape[1] + kz] * array[0][shape[0] + ky] * array[0][kx];
+    const real g = (parameter[9] - origin * parameter[9]) * inverse * (decay * moduli);
+
+    const real weight = (real)(1 - ((-kz & (2 * kz - shape[2])) >> 31));
+    const real energy = (real)0.5F * weight * g * (re * re + im * im);
+    const real strain = energy + energy * inverse;
+    const real pressure = (real)0.5F * energy;
+    sum[0] += energy;
+    sum[1] += strain * ux * ux - pressure;
+    sum[2] += strain * uy * uy - pressure;
+    sum[3] += strain * uz * uz - pressure;
+    sum[4] += strain * ux * uy;
+    sum[5] += strain * ux * uz;
+    sum[6] += strain * uy * uz;
+
+    re *= g + origin;
+    im *= g + origin;)
+/* clang-format on */
+
+wefft_status wf_add_pme_op(wf_request *request, wf_constant *table) {
+    wf_op *op = NULL;
+    WF_TRY(wf_add_op(request, &pme_solve, WF_DECAY_PREAMBLE, WEFFT_AT_SPECTRUM, &op));
+    op->arrays[0] = wf_bind_constant(request, table);
+    op->work = WORK;
+    return WEFFT_OK;
+}
