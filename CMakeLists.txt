@@ -49,4 +49,5 @@ if(WEFFT_TESTS)
   add_subdirectory(tests)
 else()
   add_subdirectory(tests/ops EXCLUDE_FROM_ALL) # for scripts/gpu-check.sh
+  add_subdirectory(tests/solvers EXCLUDE_FROM_ALL)
 endif()

@@ -13,7 +13,7 @@ WITH_TOOLS := PATH=$(VENV)/bin:"$$PATH" CUDA_HOME=$${CUDA_HOME:-$(VENV)/cuda}
 MAKEFLAGS += --no-print-directory
 
 help:
-	@echo "make demo     build, then run a real 3-D transform on the best device (or DEVICE=cpu)"
+	@echo "make demo     build, then run particle-mesh Ewald on the best device (or DEVICE=cpu)"
 	@echo "make test     install what the tests need, build with -Werror, run the tests"
 	@echo "make lint     run clang-format, clang-tidy, ruff, mypy and shellcheck"
 	@echo "make format   rewrite the sources in the project's format"
@@ -23,7 +23,7 @@ demo:
 	cmake -S . -B build
 	cmake --build build --parallel $(JOBS)
 	@echo
-	@build/examples/real_3d $(DEVICE)
+	@build/examples/ewald $(DEVICE)
 
 test-build:
 	@.ci/install-tools test $(VENV)

@@ -2,34 +2,16 @@
  *
  *     real_3d [auto | cpu | cuda | opencl]
  */
+#include "common.h"
+
 #include <complex.h>
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <time.h>
-#include <wefft/wefft.h>
 
 static const int64_t shape[3] = {60, 84, 100};
 
 /* The input is a product of powers, r^j on each axis. The transform of each is a geometric sum, so
  * every bin of the result is known. */
 static const double ratios[3] = {0.9, -0.95, 0.92};
-
-static void require(wefft_status status) {
-    if (status != WEFFT_OK) {
-        fprintf(stderr, "real_3d: %s\n", wefft_last_error());
-        exit(EXIT_FAILURE);
-    }
-}
-
-static float *allocate_floats(int64_t bytes) {
-    float *floats = calloc((size_t)bytes, 1);
-    if (floats == NULL) {
-        fputs("real_3d: out of memory\n", stderr);
-        exit(EXIT_FAILURE);
-    }
-    return floats;
-}
 
 static void fill_input(float *input) {
     for (int x = 0; x < shape[0]; x++)
@@ -41,7 +23,7 @@ static void fill_input(float *input) {
 /* The sum over j of (r exp(-2 pi i k/n))^j. */
 static double complex geometric_sum(int axis, int k) {
     double n = (double)shape[axis];
-    return (1 - pow(ratios[axis], n)) / (1 - ratios[axis] * cexp(-2 * acos(-1) * I * k / n));
+    return (1 - pow(ratios[axis], n)) / (1 - ratios[axis] * cexp(-2 * PI * I * k / n));
 }
 
 static double relative_error(const float *output) {
@@ -58,12 +40,6 @@ static double relative_error(const float *output) {
         }
     }
     return sqrt(error_squares / exact_squares);
-}
-
-static double seconds_now(void) {
-    struct timespec now;
-    timespec_get(&now, TIME_UTC);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
 /* On a GPU wefft_execute only enqueues, so the clock is read after a wait. */
@@ -93,8 +69,8 @@ int main(int argc, char **argv) {
     int64_t points = shape[0] * shape[1] * shape[2];
     int64_t in_bytes = points * (int64_t)sizeof(float);
     int64_t out_bytes = shape[0] * shape[1] * (shape[2] / 2 + 1) * 2 * (int64_t)sizeof(float);
-    float *input = allocate_floats(in_bytes);
-    float *output = allocate_floats(out_bytes);
+    float *input = zeros(in_bytes, 1);
+    float *output = zeros(out_bytes, 1);
     fill_input(input);
 
     wefft_args args = {WEFFT_ARGS_INIT};

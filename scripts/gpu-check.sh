@@ -18,6 +18,7 @@ Sections, all by default:
                 with --short)
   sanitize      compute-sanitizer's memcheck and racecheck, on one problem per algorithm
   runtime       streams, graphs and contexts
+  solvers       the fused pipelines on CUDA and OpenCL: published values and random cases
   cufft         the drop-in against cuFFT, in PyTorch and CuPy (not by default with --short)
   clfft         the drop-in against the definition, and clFFT if installed (not by default with --short)
   bench         the gpu suite on CUDA
@@ -48,6 +49,12 @@ small_card=processors=2,tile_bytes=20000,processor_bytes=65536
 cluster_limits=$small_card,chain_bytes=0
 chain_limits=$small_card,cluster=1,chain_bytes=131072,cache_bytes=393216
 larger_than_a_block=("c2c:f32:64x64,batch=32" "c2c:f32:2039,batch=40" "r2c:f32:8192,batch=32")
+
+# Programs of tests/solvers, which take DEVICE CASES SEED, and run their fixed checks with 0 cases.
+solver_tests=(
+    test_pme
+    test_convolve
+)
 
 root=$(cd "$(dirname "$0")/.." && pwd)
 build=$root/build-gpu
@@ -82,7 +89,7 @@ read_arguments() {
         shift
     done
     if ((${#sections[@]} == 0)); then
-        sections=(verify opencl sanitize runtime bench)
+        sections=(verify opencl sanitize runtime solvers bench)
         $short || sections+=(r2r cufft clfft bench-random bench-opencl)
     fi
 }
@@ -112,6 +119,7 @@ is_selected() {
 build_wefft() {
     local targets=(wefft_cli)
     is_selected runtime && targets+=(test_cuda_runtime)
+    is_selected solvers && targets+=("${solver_tests[@]}")
     is_selected cufft && targets+=(wefft_cufft)
     is_selected clfft && targets+=(wefft_clfft)
     [[ $vkfft ]] && targets+=(wefft_peer_modules)
@@ -158,6 +166,35 @@ section_sanitize() {
 
 section_runtime() {
     step "CUDA run time" "$(find "$build" -type f -name test_cuda_runtime -print -quit)"
+}
+
+# solve TEST CASES: the fixed checks and five runs of random cases on each back end, all at once.
+solve() {
+    local device run processes=() outputs=() status=0
+    for device in cuda opencl; do
+        for run in {0..5}; do
+            outputs+=("$build/$1-$device-$run.log")
+            "$build/tests/solvers/$1" $device $((run ? $2 : 0)) $((1000 * run)) \
+                >"${outputs[-1]}" 2>&1 &
+            processes+=($!)
+        done
+    done
+    for run in "${!processes[@]}"; do
+        wait "${processes[run]}" && continue
+        status=1
+        tail -v -n 5 "${outputs[run]}"
+    done
+    ((status)) || grep -h skipped "${outputs[@]}" | sort -u
+    ((status)) || grep -h '^passed' "${outputs[@]}" | sort | tail -n 1
+    return $status
+}
+
+section_solvers() {
+    local test cases=8
+    $short && cases=2
+    for test in "${solver_tests[@]}"; do
+        step "$test" solve "$test" $cases
+    done
 }
 
 section_cufft() {

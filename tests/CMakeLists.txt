@@ -13,6 +13,6 @@ function(wefft_test name)
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
 endfunction()
 
-foreach(part plan cpu gpu api ops cli bench compat)
+foreach(part plan cpu gpu api ops solvers cli bench compat)
   add_subdirectory(${part})
 endforeach()

@@ -18,7 +18,7 @@ void give_up(const char *condition, const char *file, int line) {
     exit(EXIT_FAILURE);
 }
 
-static void *allocate(int64_t count, size_t size) {
+void *allocate(int64_t count, size_t size) {
     void *memory = calloc((size_t)count, size);
     REQUIRE(memory);
     return memory;

@@ -12,6 +12,9 @@ enum { EXIT_SKIPPED = 77 };
 #define REQUIRE_OK(call) REQUIRE((call) == WEFFT_OK)
 _Noreturn void give_up(const char *condition, const char *file, int line);
 
+/* Zeroed. */
+void *allocate(int64_t count, size_t size);
+
 /* Exits with EXIT_SKIPPED, after saying why, if the device is missing. */
 wefft_device *open_or_skip(const char *name);
 

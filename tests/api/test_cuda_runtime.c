@@ -6,10 +6,12 @@
 #include "gpu/drivers/library.h"
 #include "runtime/program.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#include <wefft/pme.h>
 
 #define CUDA(call) REQUIRE(cuda.call == WF_CUDA_SUCCESS)
 
@@ -276,6 +278,61 @@ static void graphs_of_each_algorithm(void) {
     }
 }
 
+enum { PME_POINTS = 40 * 36 * 50, PME_VALUES = PME_POINTS + WEFFT_PME_SUM_COUNT };
+
+/* A graph keeps the step that it captured, and gives the bits of a plain run: the potential, and
+ * the sums behind it. The plan is made during the capture, as load balancing might. */
+static void replay_pme(const char *limits) {
+    static float plain[PME_VALUES], replayed[PME_VALUES];
+    const int64_t grid_bytes = PME_POINTS * sizeof(float);
+    const wefft_pme_problem problem = {WEFFT_PME_PROBLEM_INIT, .shape = {40, 36, 50}};
+    const wefft_pme_step step = {WEFFT_PME_STEP_INIT, .beta = 3,
+                                 .cell = {{4, 0, 0}, {1, 4, 0}, {-1, 1, 5}}};
+    wefft_args args = {WEFFT_ARGS_INIT, .queue = streams[0]};
+    REQUIRE_OK(wefft_alloc(device, grid_bytes, &args.in));
+    REQUIRE_OK(wefft_alloc(device, sizeof plain, &args.out));
+    args.sums = (wefft_buffer){args.out.handle, grid_bytes};
+
+    wefft_plan *plan = NULL;
+    wefft_pme_step captured = step;
+    cu_graph graph = NULL;
+    cu_executable executable = NULL;
+    REQUIRE(setenv("WEFFT_LIMITS", limits, 1) == 0);
+    begin_capture();
+    REQUIRE_OK(wefft_pme_plan_create(device, &problem, &plan));
+    REQUIRE_OK(wefft_pme_execute(plan, &captured, &args));
+    captured.beta = 1;
+    CUDA(end_capture(streams[0], &graph));
+    CUDA(instantiate(&executable, graph, 0));
+    REQUIRE(unsetenv("WEFFT_LIMITS") == 0);
+
+    for (int replay = 0; replay < 2; replay++) {
+        REQUIRE_OK(wefft_upload(device, args.in, long_line.input + replay, grid_bytes));
+        fill_with_nan(device, args.out, sizeof plain);
+        CUDA(replay(executable, streams[replay]));
+        REQUIRE_OK(wefft_wait(device, streams[replay]));
+        REQUIRE_OK(wefft_download(device, replayed, args.out, sizeof replayed));
+        fill_with_nan(device, args.out, sizeof plain);
+        REQUIRE_OK(wefft_pme_execute(plan, &step, &args));
+        REQUIRE_OK(wefft_wait(device, args.queue));
+        REQUIRE_OK(wefft_download(device, plain, args.out, sizeof plain));
+        for (int i = 0; i < PME_VALUES; i++)
+            REQUIRE(isfinite(plain[i]) && replayed[i] == plain[i]);
+        REQUIRE(plain[PME_POINTS + WEFFT_PME_ENERGY] > 0);
+    }
+    CUDA(destroy_executable(executable));
+    CUDA(destroy_graph(graph));
+    pop_context();
+    wefft_plan_destroy(plan);
+    wefft_free(device, args.in);
+    wefft_free(device, args.out);
+}
+
+static void graphs_of_pme(void) {
+    replay_pme("");
+    replay_pme("tile_bytes=4096,cluster=1");
+}
+
 static void planning_does_not_ruin_a_capture(void) {
     trial run = trial_on(streams[0], &prime, 0);
     begin_capture();
@@ -383,6 +440,7 @@ int main(int argc, char **argv) {
         TEST(two_streams_take_turns),
         TEST(two_streams_with_workspaces),
         TEST(graphs_of_each_algorithm),
+        TEST(graphs_of_pme),
         TEST(destroy_in_flight),
         TEST(out_of_device_memory),
         TEST(planning_does_not_ruin_a_capture),

@@ -1,0 +1,39 @@
+# These tests need no cmocka, which a GPU host may lack, so they can be built without WEFFT_TESTS.
+set(examples ${PROJECT_SOURCE_DIR}/examples)
+add_library(wefft_solver_harness STATIC
+  arrays.c harness.c ${PROJECT_SOURCE_DIR}/cli/verify/accuracy.c
+  ${PROJECT_SOURCE_DIR}/cli/verify/reference_r2r.c)
+target_include_directories(wefft_solver_harness PUBLIC ${examples})
+target_compile_definitions(wefft_solver_harness PRIVATE
+  DEFAULT_DATA_FOLDER="${PROJECT_SOURCE_DIR}/../shared/data")
+target_link_libraries(wefft_solver_harness PUBLIC wefft_test_samples wefft_cli_common)
+
+function(add_skippable_test name)
+  add_test(NAME ${name} COMMAND ${ARGN})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
+endfunction()
+
+# solver_test(name sources...): a program with the command line of harness.h.
+function(solver_test name)
+  add_executable(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE wefft_solver_harness)
+  add_skippable_test(${name}_fixed ${name} cpu)
+  add_skippable_test(${name}_random ${name} cpu 300 1 4000)
+  add_skippable_test(${name}_oclgrind
+    ${PROJECT_SOURCE_DIR}/tests/on_oclgrind.sh $<TARGET_FILE:${name}> opencl 10 1 300)
+endfunction()
+
+solver_test(test_pme test_pme.c pme_reference.c
+  ${examples}/ewald/mesh.c ${examples}/ewald/system.c ${examples}/ewald/water.c)
+solver_test(test_convolve test_convolve.c)
+
+# Each example checks its own result.
+foreach(name ewald heat_op open_poisson)
+  add_skippable_test(example_${name} ${name} cpu)
+endforeach()
+add_skippable_test(example_heat_op_oclgrind
+  ${PROJECT_SOURCE_DIR}/tests/on_oclgrind.sh $<TARGET_FILE:heat_op> opencl)
+add_skippable_test(example_water_files
+  ${CMAKE_CURRENT_SOURCE_DIR}/water_files.sh $<TARGET_FILE:ewald>)
+
+add_skippable_test(headers_in_cpp ${CMAKE_CURRENT_SOURCE_DIR}/headers_in_cpp.sh)
