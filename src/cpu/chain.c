@@ -67,6 +67,11 @@ static void append_pointwise(wf_builder *build, wf_step step, int64_t points) {
     } else {
         sweep = append_in_place(build, "mirror", build->kernels->mirror);
     }
+    sweep->factors[0] = 1;
+    if (step.kind == WF_OP && wf_op_of(build->pass, &step)->place != WEFFT_AT_LOAD) {
+        sweep->factors[0] = build->gain;
+        build->gain = 1;
+    }
     sweep->step = wf_arena_copy(shop->arena, &step, sizeof step);
     sweep->sheet.rows = wf_min(sweep->sheet.rows, wf_ceil_div(points, sweep->sheet.row_points));
 }
@@ -156,7 +161,8 @@ static void append_from_real(wf_builder *build, const wf_step *step, bool last) 
         append_mirror(build, step->length);
         fold_view(build, WF_DESTINATION, step->length);
     }
-    append_scale(build, step->sign > 0);
+    if (step->sign > 0)
+        append_scale(build, true);
 }
 
 static void append_to_real(wf_builder *build, const wf_step *step) {

@@ -84,73 +84,177 @@ static void spread(wf_sweep *first, const wf_sweep *end, region area) {
     }
 }
 
-/* The first stage fetches `early`, and the others `late`. */
-static void spread_over_chain(const wf_chain *chain, region early, region late) {
-    wf_sweep *end = chain->sweeps + chain->count, *middle = chain->sweeps;
-    if (early.runs && late.runs) {
-        while (middle < end && cells_in(middle++) == 0)
-            continue;
-    } else if (early.runs) {
-        middle = end;
-    }
-    spread(chain->sweeps, middle, early);
-    spread(middle, end, late);
+/* The end of the next `count` stages. */
+static wf_sweep *after_stages(wf_sweep *sweep, const wf_sweep *end, int count) {
+    for (; sweep < end && count > 0; sweep++)
+        count -= cells_in(sweep) > 0;
+    return sweep;
 }
 
-static region block_region(const wf_phase *phase, const wf_nest *nest, wf_place side) {
+/* Each region gets some stages of its own, as far as they go, and later regions get more. */
+static void spread_over_chain(const wf_chain *chain, const region *regions, int count) {
+    wf_sweep *first = chain->sweeps, *end = first + chain->count;
+    int stages = 0, waiting = 0;
+    for (const wf_sweep *sweep = first; sweep < end; sweep++)
+        stages += cells_in(sweep) > 0;
+    for (int i = 0; i < count; i++)
+        waiting += regions[i].runs > 0;
+    for (int i = 0; i < count; i++) {
+        if (regions[i].runs == 0)
+            continue;
+        /* A block soon needs its own destination. */
+        bool urgent = regions[i].place == WF_DESTINATION && waiting > 1;
+        int share = urgent ? 1 : (int)wf_max(stages / waiting, 1);
+        wf_sweep *next = after_stages(first, end, share);
+        spread(first, next, regions[i]);
+        first = next;
+        stages -= share;
+        waiting--;
+    }
+}
+
+/* ---- What is fetched ---- */
+
+const wf_step *wf_array_reader(const wf_pass *pass, const wf_step *steps, int count) {
+    for (const wf_step *step = steps; step < steps + count; step++)
+        if (step->kind == WF_OP && wf_op_of(pass, step)->offset_bytes > 0 &&
+            wf_op_of(pass, step)->code.arrays == 1)
+            return step;
+    return NULL;
+}
+
+/* Memory that a pass reads or writes, and the box's extents when it does. */
+typedef struct stream {
+    wf_view view;
+    int64_t extents[WF_MAX_AXES];
+} stream;
+
+static stream stream_at(const wf_pass *pass, wf_place side) {
+    stream result = {.view = side == WF_SOURCE ? pass->source : pass->destination};
+    wf_extents_at(pass, side == WF_SOURCE ? 0 : pass->step_count, result.extents);
+    return result;
+}
+
+/* False unless the phase has an op whose array is too large to stay in the cache. */
+static bool find_array(const wf_pass *pass, const wf_phase *phase, const wf_limits *limits,
+                       stream *array) {
+    const wf_step *step = wf_array_reader(pass, phase->steps, phase->step_count);
+    if (!step)
+        return false;
+    const wf_op *op = wf_op_of(pass, step);
+    bool real = op->offset_bytes == wf_scalar_bytes(pass->precision);
+    array->view = (wf_view){.slot = op->arrays[0],
+                            .format = real ? WF_REAL : WF_INTERLEAVED,
+                            .storage = pass->precision,
+                            .offset = step->index};
+    wf_extents_at(pass, (int)(step - pass->steps), array->extents);
+    int64_t bytes = wf_abs(wf_index_highest(pass, &step->index, array->extents)) * op->offset_bytes;
+    return pass->sites[op->place].folded < 0 && bytes > limits->cache_bytes / 2;
+}
+
+static void aim_ahead(wf_nest *nest, const wf_view *view) {
+    nest->ahead_memory = (int)view->slot;
+    for (wf_loop *loop = nest->loops; loop < nest->loops + nest->loop_count; loop++)
+        loop->ahead_bytes = loop->step * view->offset.weight[loop->axis] *
+                            wf_element_bytes(view->format, view->storage);
+}
+
+/* ---- A pass of one phase ---- */
+
+static region block_region(const wf_phase *phase, const wf_nest *nest, const stream *from,
+                           wf_place place) {
     int64_t extents[WF_MAX_AXES] = {0};
     extents[nest->arrangement.line_axis] = nest->arrangement.block_lines;
-    extents[phase->axis] = side == WF_SOURCE ? phase->loaded : phase->stored;
-    return region_of(side == WF_SOURCE ? &phase->source : &phase->destination, side,
-                     nest->axis_count, extents);
+    extents[phase->axis] = from->extents[phase->axis];
+    return region_of(&from->view, place, nest->axis_count, extents);
 }
 
-static void spread_over_nest(const wf_nest *nest, region early, region late) {
-    spread_over_chain(&nest->chain, early, late);
-    spread_over_chain(&nest->last_chain, early, late);
+static ptrdiff_t loop_bytes(const wf_loop *loop, wf_place place) {
+    return place == WF_AHEAD ? loop->ahead_bytes : loop->bytes[place];
 }
 
-/* A block fetches its own destination, and then the next block's source. */
-static void fetch_blocks(const wf_phase *phase, const wf_nest *nest, bool with_destination) {
-    region destination = with_destination ? block_region(phase, nest, WF_DESTINATION) : (region){0};
-    region source = block_region(phase, nest, WF_SOURCE);
-    const wf_loop *next = &nest->loops[nest->loops[0].count == 1 && nest->loop_count > 1];
-    source.start += next->bytes[WF_SOURCE];
-    if (next->count > 1)
-        spread_over_nest(nest, destination, source);
+/* The same region for the next block, which may be the first of the next row of blocks. */
+static region next_region(const wf_nest *nest, region area, bool wraps) {
+    const wf_loop *next = &nest->loops[wraps];
+    area.start += loop_bytes(next, area.place);
+    if (wraps)
+        area.start -= (nest->loops->count - 1) * loop_bytes(nest->loops, area.place);
+    return loop_bytes(next, area.place) != 0 ? area : (region){0};
 }
 
-/* Each of a nest's blocks fetches a slice of a whole tile's source or destination. */
-static void fetch_tile(const wf_pass *pass, wf_place side, wf_nest *nest) {
-    int64_t extents[WF_MAX_AXES];
-    wf_extents_at(pass, side == WF_SOURCE ? 0 : pass->step_count, extents);
+/* A block fetches its own destination, and then what the next block reads. */
+static void fetch_blocks(const wf_phases *cut, const wf_limits *limits, wf_nest *nest,
+                         bool with_destination) {
+    const wf_phase *phase = cut->phases;
+    stream memory = stream_at(cut->pass, WF_DESTINATION);
+    region destination = block_region(phase, nest, &memory, WF_DESTINATION), array = {0};
+    memory = stream_at(cut->pass, WF_SOURCE);
+    region source = block_region(phase, nest, &memory, WF_SOURCE);
+    if (find_array(cut->pass, phase, limits, &memory)) {
+        aim_ahead(nest, &memory.view);
+        array = block_region(phase, nest, &memory, WF_AHEAD);
+    }
+    bool shared = nest->chain.sweeps == nest->last_chain.sweeps;
+    for (int last = 0; last <= !shared; last++) {
+        bool wraps = (last || nest->loops->count == 1) && nest->loop_count > 1;
+        region regions[] = {with_destination ? destination : (region){0},
+                            next_region(nest, source, wraps), next_region(nest, array, wraps)};
+        spread_over_chain(last ? &nest->last_chain : &nest->chain, regions, 3);
+    }
+}
+
+/* ---- A pass of several phases ---- */
+
+/* Each of a nest's blocks fetches a slice of what a whole tile has in the stream. */
+static bool fetch_tile(const wf_pass *pass, stream whole, wf_nest *nest) {
     for (int axis = 0; axis < pass->axis_count; axis++)
-        extents[axis] = wf_is_tile_axis(pass, axis) ? extents[axis] : 1;
-    region slice = region_of(side == WF_SOURCE ? &pass->source : &pass->destination, WF_AHEAD,
-                             pass->axis_count, extents);
+        whole.extents[axis] = wf_is_tile_axis(pass, axis) ? whole.extents[axis] : 1;
+    region slice = region_of(&whole.view, WF_AHEAD, pass->axis_count, whole.extents);
     if (slice.runs != 1)
-        return;
-    nest->ahead_step = slice.run_bytes =
-        wf_round_up(wf_ceil_div(slice.run_bytes, nest->unit_blocks), WF_FETCH_BYTES);
-    spread_over_nest(nest, slice, (region){0});
+        return false;
+    slice.run_bytes = wf_round_up(wf_ceil_div(slice.run_bytes, nest->unit_blocks), WF_FETCH_BYTES);
+    aim_ahead(nest, &whole.view);
+    int64_t blocks = 1;
+    for (wf_loop *loop = nest->loops; blocks < nest->unit_blocks; blocks *= loop++->count)
+        loop->ahead_bytes = blocks * slice.run_bytes;
+    spread_over_chain(&nest->chain, &slice, 1);
+    spread_over_chain(&nest->last_chain, &slice, 1);
+    return true;
+}
+
+/* The last phase fetches the next tile's source, the one before an op that op's array, and the
+ * first that is left the destination. */
+static void fetch_tiles(const wf_phases *cut, const wf_limits *limits, wf_cpu_pass *built) {
+    const wf_pass *pass = cut->pass;
+    wf_nest *last = &built->nests[cut->count - 1];
+    if (built->units > 1)
+        last->fetches_next_unit = fetch_tile(pass, stream_at(pass, WF_SOURCE), last);
+    bool wants_destination = !pass->in_place;
+    for (int i = 0; i + 1 < cut->count; i++) {
+        stream array;
+        if (find_array(pass, &cut->phases[i + 1], limits, &array) &&
+            fetch_tile(pass, array, &built->nests[i]))
+            continue;
+        if (wants_destination)
+            fetch_tile(pass, stream_at(pass, WF_DESTINATION), &built->nests[i]);
+        wants_destination = false;
+    }
 }
 
 void wf_plan_fetches(const wf_phases *cut, const wf_limits *limits, wf_cpu_pass *built) {
-    if (wf_pass_traffic(cut->pass) <= limits->cache_bytes)
+    int64_t traffic = wf_pass_traffic(cut->pass);
+    if (traffic <= limits->cache_bytes)
         return;
-    if (cut->count == 1) {
-        /* Short of main memory, stores hide their own misses. */
-        bool far = wf_pass_traffic(cut->pass) > wf_third_level_bytes(limits);
-        /* And the processor itself prefetches for a single sweep that runs through memory in order.
-         */
-        bool streams = built->nests->chain.count == 1 &&
-                       wf_view_stride(&cut->pass->source, cut->phases->axis) == 1;
-        if (far || !streams)
-            fetch_blocks(cut->phases, built->nests, far && !cut->pass->in_place);
+    if (cut->count > 1) {
+        fetch_tiles(cut, limits, built);
         return;
     }
-    if (!cut->pass->in_place)
-        fetch_tile(cut->pass, WF_DESTINATION, &built->nests[0]);
-    if (built->units > 1)
-        fetch_tile(cut->pass, WF_SOURCE, &built->nests[cut->count - 1]);
+    /* Short of main memory, stores hide their own misses. */
+    bool far = traffic > wf_third_level_bytes(limits);
+    /* And the processor itself prefetches for a single sweep that runs through memory in order. */
+    bool streams = built->nests->chain.count == 1 &&
+                   wf_view_stride(&cut->pass->source, cut->phases->axis) == 1;
+    bool is_one_block = built->units == 1;
+    if ((far || !streams) && !is_one_block)
+        fetch_blocks(cut, limits, built->nests, far && !cut->pass->in_place);
 }

@@ -27,14 +27,20 @@ static void append_loop(wf_nest *nest, const wf_phase *phase, int axis, int64_t 
                                       wf_element_bytes(views[side]->format, views[side]->storage);
 }
 
-static int64_t pass_stride(const wf_pass *pass, int axis) {
+/* Tiles that read the same part of an op's array follow each other, so it stays in the cache. */
+static int64_t pass_stride(const wf_phases *cut, int axis) {
+    const wf_pass *pass = cut->pass;
+    const wf_step *reader = wf_array_reader(pass, pass->steps, pass->step_count);
+    if (cut->count > 1 && reader && reader->index.weight[axis] == 0)
+        return 0;
     return wf_min(wf_view_stride(&pass->source, axis), wf_view_stride(&pass->destination, axis));
 }
 
 /* Appends loops over the tile axes or over the others, smallest stride first, and returns the
  * product of their counts. */
-static int64_t append_loops(wf_nest *nest, const wf_pass *pass, const wf_phase *phase,
+static int64_t append_loops(wf_nest *nest, const wf_phases *cut, const wf_phase *phase,
                             bool in_tile) {
+    const wf_pass *pass = cut->pass;
     int order[WF_MAX_AXES];
     int count = 0;
     for (int axis = 0; axis < pass->axis_count; axis++) {
@@ -42,7 +48,7 @@ static int64_t append_loops(wf_nest *nest, const wf_pass *pass, const wf_phase *
             wf_is_tile_axis(pass, axis) != in_tile)
             continue;
         int place = count++;
-        for (; place > 0 && pass_stride(pass, order[place - 1]) > pass_stride(pass, axis); place--)
+        for (; place > 0 && pass_stride(cut, order[place - 1]) > pass_stride(cut, axis); place--)
             order[place] = order[place - 1];
         order[place] = axis;
     }
@@ -60,6 +66,7 @@ static int64_t build_nest(wf_workshop *shop, const wf_phases *cut, const wf_phas
     const wf_pass *pass = cut->pass;
     *nest = (wf_nest){.arrangement = wf_arrange(cut, phase, shop->limits, &shop->kernel_sets),
                       .memories = {phase->source_memory, phase->destination_memory},
+                      .ahead_memory = WF_TILE_A,
                       .axis_count = pass->axis_count};
     const wf_arrangement *arranged = &nest->arrangement;
     int64_t lines = phase->extents[arranged->line_axis], step = arranged->block_lines;
@@ -72,8 +79,8 @@ static int64_t build_nest(wf_workshop *shop, const wf_phases *cut, const wf_phas
         nest->chain = wf_build_chain(shop, pass, phase, arranged, step);
 
     append_loop(nest, phase, arranged->line_axis, blocks, step);
-    int64_t inner = blocks * append_loops(nest, pass, phase, true);
-    int64_t outer = append_loops(nest, pass, phase, false);
+    int64_t inner = blocks * append_loops(nest, cut, phase, true);
+    int64_t outer = append_loops(nest, cut, phase, false);
     nest->unit_blocks = cut->count > 1 ? inner : 1;
     return cut->count > 1 ? outer : inner * outer;
 }

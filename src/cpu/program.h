@@ -10,8 +10,9 @@
 
 typedef struct wf_loop {
     int axis;
-    int64_t count, step; /* the step is along the axis */
-    ptrdiff_t bytes[2];  /* the same step in the source and in the destination */
+    int64_t count, step;   /* the step is along the axis */
+    ptrdiff_t bytes[2];    /* the same step in the source and in the destination */
+    ptrdiff_t ahead_bytes; /* and in WF_AHEAD */
 } wf_loop;
 
 /* A phase as loops around a chain. Its blocks are numbered with loops[0] fastest, which steps over
@@ -23,7 +24,8 @@ typedef struct wf_nest {
     int axis_count, loop_count;
     wf_loop loops[WF_MAX_AXES];
     int64_t unit_blocks;
-    ptrdiff_t ahead_step; /* by which WF_AHEAD moves after each block */
+    int ahead_memory;
+    bool fetches_next_unit; /* WF_AHEAD is then where it would be one unit later */
 } wf_nest;
 
 /* The work comes in units that share nothing: tiles, or blocks if there is only one phase. */

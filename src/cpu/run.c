@@ -24,6 +24,7 @@ static char *start_of(const worker *self, int memory) {
 
 static void move_block(wf_block *block, const wf_loop *loop, int64_t steps) {
     block->position[loop->axis] += steps * loop->step;
+    block->places[WF_AHEAD] += steps * loop->ahead_bytes;
     for (int side = 0; side < 2; side++) {
         block->places[side] += steps * loop->bytes[side];
         if (block->imag[side])
@@ -40,6 +41,7 @@ static void find_block(const worker *self, const wf_nest *nest, int64_t number, 
     }
     block->places[WF_SPANS] = self->memory + self->program->span_offsets[0];
     block->imag[WF_SPANS] = self->memory + self->program->span_offsets[1];
+    block->places[WF_AHEAD] = start_of(self, nest->ahead_memory);
     block->buffers = self->buffers;
     block->sums = self->sums;
     /* Includes the two axes that stand in for a missing point axis or line axis. */
@@ -55,11 +57,14 @@ static bool is_last_step(const wf_block *block, const wf_loop *loop) {
     return block->position[loop->axis] == (loop->count - 1) * loop->step;
 }
 
-static void run_blocks(const worker *self, const wf_nest *nest, int64_t first, int64_t count,
-                       char *ahead) {
+static void run_blocks(const worker *self, const wf_nest *nest, int64_t first, int64_t count) {
     wf_block block;
     find_block(self, nest, first, &block);
-    block.places[WF_AHEAD] = ahead;
+    if (nest->fetches_next_unit) {
+        wf_block next;
+        find_block(self, nest, first + nest->unit_blocks, &next);
+        block.places[WF_AHEAD] = next.places[WF_AHEAD];
+    }
     for (;;) {
         const wf_loop *loop = nest->loops;
         const wf_chain *chain = is_last_step(&block, loop) ? &nest->last_chain : &nest->chain;
@@ -70,37 +75,17 @@ static void run_blocks(const worker *self, const wf_nest *nest, int64_t first, i
         for (; is_last_step(&block, loop); loop++)
             move_block(&block, loop, 1 - loop->count);
         move_block(&block, loop, 1);
-        if (ahead)
-            block.places[WF_AHEAD] += nest->ahead_step;
-    }
-}
-
-static char *tile_start(const worker *self, const wf_nest *nest, int64_t tile, wf_place side) {
-    wf_block block;
-
-    find_block(self, nest, tile * nest->unit_blocks, &block);
-    return block.places[side];
-}
-
-/* The first phase prefetches the tile's destination, and the last the next tile's source. */
-static void run_tile(const worker *self, const wf_cpu_pass *pass, int64_t tile) {
-    const wf_nest *first = pass->nests, *last = first + pass->nest_count - 1;
-    for (const wf_nest *nest = first; nest <= last; nest++) {
-        char *ahead = NULL;
-        if (nest->ahead_step)
-            ahead = nest == first ? tile_start(self, last, tile, WF_DESTINATION)
-                                  : tile_start(self, first, tile + 1, WF_SOURCE);
-        run_blocks(self, nest, tile * nest->unit_blocks, nest->unit_blocks, ahead);
     }
 }
 
 static void run_units(const worker *self, const wf_cpu_pass *pass, int64_t first, int64_t end) {
     if (pass->nest_count == 1) {
-        run_blocks(self, pass->nests, first, end - first, NULL);
+        run_blocks(self, pass->nests, first, end - first);
         return;
     }
     for (int64_t tile = first; tile < end; tile++)
-        run_tile(self, pass, tile);
+        for (const wf_nest *nest = pass->nests; nest < pass->nests + pass->nest_count; nest++)
+            run_blocks(self, nest, tile * nest->unit_blocks, nest->unit_blocks);
 }
 
 static bool adds_sums(const worker *self, const wf_cpu_pass *pass) {

@@ -19,7 +19,7 @@ typedef enum wf_place {
     WF_SPANS, /* where a block rests between segments, seen through a view */
     WF_BUFFER_A,
     WF_BUFFER_B,
-    WF_AHEAD, /* the memory that a phase prefetches for another */
+    WF_AHEAD, /* memory that is only prefetched: an op's array, or another phase's view */
     WF_PLACE_COUNT
 } wf_place;
 

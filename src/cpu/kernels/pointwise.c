@@ -60,34 +60,47 @@ WF_INLINE real2 gather_entries(const scalar *table, int parts, int64_t first, in
     return (real2){x, y};
 }
 
+typedef enum reading { SHARED, ADJACENT, GATHERED } reading;
+
 /* An entry has one part if it is real, and then only the result's x counts. */
-WF_INLINE real2 load_entries(const scalar *table, int parts, int64_t first, int64_t step,
-                             int64_t length) {
+WF_INLINE real2 load_entries(const scalar *table, int parts, reading way, int64_t first,
+                             int64_t step, int64_t length) {
     const scalar *entry = table + parts * first;
-    if (step == 0)
+    if (way == SHARED)
         return (real2){splat(entry[0]), splat(entry[parts - 1])};
-    if (step != 1 || first + LANES > length)
+    if (way == GATHERED || first + LANES > length)
         return gather_entries(table, parts, first, step, length);
     return parts == 2 ? load_pairs((const char *)entry)
                       : (real2){.x = load_reals((const char *)entry)};
 }
 
-WF_INLINE void multiply(const wf_sweep *sweep, const wf_block *block, int parts) {
+WF_INLINE void multiply_by(const wf_sweep *sweep, const wf_block *block, int parts, reading way) {
     const scalar *table = sweep->table ? sweep->table : block->buffers->data[sweep->table_slot];
-    ramp index = ramp_of(&sweep->step->index, &sweep->sheet, block);
-    int64_t length = sweep->step->length, rows = sweep->sheet.rows;
-    bool conjugated = sweep->step->sign > 0;
+    const ramp index = ramp_of(&sweep->step->index, &sweep->sheet, block);
+    const int64_t length = sweep->step->length, rows = sweep->sheet.rows;
+    const real gain = REAL(sweep->factors[0]);
+    const bool conjugated = sweep->step->sign > 0, scales = sweep->factors[0] != 1;
     for (int64_t column = 0; column < sweep->sheet.column_count; column++) {
         real2 *cells = cells_of(sweep, block, column);
         int64_t first = ramp_at(&index, sweep->sheet.columns[column], 0, 0);
         for (int64_t row = 0; row < rows && first < length; row++, first += index.per_row) {
-            real2 factor = load_entries(table, parts, first, index.per_lane, length);
-            if (parts == 1)
-                cells[row] = (real2){cells[row].x * factor.x, cells[row].y * factor.x};
-            else
-                cells[row] = times(cells[row], conjugated ? conjugate(factor) : factor);
+            real2 factor = load_entries(table, parts, way, first, index.per_lane, length);
+            real2 cell = cells[row];
+            cell = parts == 1 ? (real2){cell.x * factor.x, cell.y * factor.x}
+                              : times(cell, conjugated ? conjugate(factor) : factor);
+            cells[row] = scales ? (real2){cell.x * gain, cell.y * gain} : cell;
         }
     }
+}
+
+WF_INLINE void multiply(const wf_sweep *sweep, const wf_block *block, int parts) {
+    int64_t per_lane = sweep->step->index.weight[sweep->sheet.lane_axis];
+    if (per_lane == 0)
+        multiply_by(sweep, block, parts, SHARED);
+    else if (per_lane == 1)
+        multiply_by(sweep, block, parts, ADJACENT);
+    else
+        multiply_by(sweep, block, parts, GATHERED);
 }
 
 void WF_FOR_TARGET(wf_multiply)(const wf_sweep *sweep, const wf_block *block) {
