@@ -15,5 +15,6 @@ endfunction()
 
 example(real_3d real_3d.c)
 example(ewald ewald/main.c ewald/mesh.c ewald/sums.c ewald/system.c ewald/water.c)
+example(hartree hartree.c)
 example(open_poisson open_poisson.c)
 example(heat_op heat_op.c)

@@ -54,6 +54,7 @@ larger_than_a_block=("c2c:f32:64x64,batch=32" "c2c:f32:2039,batch=40" "r2c:f32:8
 solver_tests=(
     test_pme
     test_convolve
+    test_planewave
 )
 
 root=$(cd "$(dirname "$0")/.." && pwd)

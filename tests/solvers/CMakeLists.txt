@@ -13,22 +13,23 @@ function(add_skippable_test name)
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
 endfunction()
 
-# solver_test(name sources...): a program with the command line of harness.h.
-function(solver_test name)
+# solver_test(name cpu_cases oclgrind_cases sources...): a program with the command line of harness.h.
+function(solver_test name cpu_cases oclgrind_cases)
   add_executable(${name} ${ARGN})
   target_link_libraries(${name} PRIVATE wefft_solver_harness)
   add_skippable_test(${name}_fixed ${name} cpu)
-  add_skippable_test(${name}_random ${name} cpu 300 1 4000)
+  add_skippable_test(${name}_random ${name} cpu ${cpu_cases} 1 4000)
   add_skippable_test(${name}_oclgrind
-    ${PROJECT_SOURCE_DIR}/tests/on_oclgrind.sh $<TARGET_FILE:${name}> opencl 10 1 300)
+    ${PROJECT_SOURCE_DIR}/tests/on_oclgrind.sh $<TARGET_FILE:${name}> opencl ${oclgrind_cases} 1 300)
 endfunction()
 
-solver_test(test_pme test_pme.c pme_reference.c
+solver_test(test_pme 300 10 test_pme.c pme_reference.c
   ${examples}/ewald/mesh.c ${examples}/ewald/system.c ${examples}/ewald/water.c)
-solver_test(test_convolve test_convolve.c)
+solver_test(test_convolve 300 10 test_convolve.c)
+solver_test(test_planewave 150 5 test_planewave.c planewave_check.c planewave_draw.c)
 
 # Each example checks its own result.
-foreach(name ewald heat_op open_poisson)
+foreach(name ewald hartree heat_op open_poisson)
   add_skippable_test(example_${name} ${name} cpu)
 endforeach()
 add_skippable_test(example_heat_op_oclgrind
