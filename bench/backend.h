@@ -42,8 +42,12 @@ typedef struct bench_backend {
     bool (*enter_thread)(message *error);
     const bench_device_clock *clock;
     const bench_recorder *recorder;
+    const struct bench_helper_runner *helpers;
 } bench_backend;
 
 extern const bench_backend bench_cpu_backend, bench_cuda_backend, bench_opencl_backend;
+
+/* Turns a CUresult into a message, once the CUDA back end is open. */
+bool bench_cuda_check(int result, const char *action, message *error);
 
 #endif

@@ -4,6 +4,7 @@
 #include "json.h"
 #include "options.h"
 #include "parallel.h"
+#include "pipelines/fixture.h"
 #include "planning.h"
 #include "problem.h"
 #include "progress.h"
@@ -18,7 +19,8 @@ static const char help[] =
     "usage: wefft bench [PROBLEM | SUITE]... [options]\n"
     "Races wefft against the other FFT libraries that it finds, and against a plain copy.\n\n"
     "  SUITE        gpu or cpu (the default, to suit the device), one class such as gpu/long,\n"
-    "               gpu/random or cpu/random\n"
+    "               gpu/random or cpu/random; gpu/pipelines or cpu/pipelines, or one class of\n"
+    "               those such as gpu/pipelines/pme\n"
     "  --device D   auto, cpu, cuda or opencl, with an optional :N\n"
     "  --peers a,b  cufft, cufft-dropin, vkfft, fftw, fftw-dropin, mkl, ducc,\n"
     "               the path of a module, or just copy\n"
@@ -88,9 +90,15 @@ static bool read_problems(benchmark *run, message *error) {
         if (!add_items(run, words->words[i], error))
             return false;
     message cause;
-    for (int i = 0; i < run->count; i++)
-        if (!bench_problem_parse(run->items[i].word, &run->problems[i], &cause))
-            return FAIL(error, "%s: %s", run->items[i].word, cause.text);
+    for (int i = 0; i < run->count; i++) {
+        const char *word = run->items[i].word;
+        if (is_pipeline_word(word)) {
+            if (!bench_pipeline_parse(word, &run->problems[i], error))
+                return false;
+        } else if (!bench_problem_parse(word, &run->problems[i], &cause)) {
+            return FAIL(error, "%s: %s", word, cause.text);
+        }
+    }
     return true;
 }
 

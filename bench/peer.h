@@ -22,6 +22,11 @@ typedef struct bench_problem {
     bool dense;            /* C order, batch first, in-place reals padded */
     bool overwrites_input; /* so a repeat sees other data */
     int64_t bytes;         /* of the larger array */
+
+    /* In a pipeline's row, where the fields above only describe the arrays. Other peers never see
+     * these: they get the pipeline's transforms one by one. */
+    const struct bench_fixture *fixture;
+    const struct bench_peer *library; /* whose transforms the unfused pipeline runs */
 } bench_problem;
 
 /* Where the race takes place. */

@@ -40,8 +40,26 @@ static void plan_entry(void *data, int64_t n) {
         entry->outcome = BENCH_SKIPPED;
 }
 
+static void prepare_fixture(void *data, int64_t n) {
+    const planning *work = data;
+    bench_row *row = &work->rows[n];
+    bench_heat *heat = &row->heats[BENCH_AS_GIVEN];
+    message cause;
+    if (!heat->wefft.problem.fixture ||
+        bench_fixture_prepare(&row->fixture, work->site->device, &cause))
+        return;
+    for (int i = 0; i < ENTRIES_PER_HEAT; i++) {
+        bench_entry *entry = entry_of(heat, i);
+        if (entry->outcome == BENCH_RACING && entry->peer->plan) {
+            entry->outcome = BENCH_SKIPPED;
+            entry->reason = cause;
+        }
+    }
+}
+
 bool bench_plan_rows(bench_arena *arena, bench_row *rows, int count, int jobs, message *error) {
     planning work = {&arena->site, rows, count, (int64_t)count * BENCH_HEATS * ENTRIES_PER_HEAT};
+    parallel_for(jobs, count, prepare_fixture, &work);
     parallel_for(jobs, work.entry_count, plan_entry, &work);
     progress_clear();
     int64_t workspace_bytes = 0;
@@ -62,4 +80,5 @@ void bench_destroy_plans(bench_row *row) {
             entry->planned = false;
         }
     }
+    bench_fixture_release(&row->fixture);
 }

@@ -53,7 +53,7 @@ static bool is_dense(const wefft_problem *problem) {
     return problem->batch_axes <= 1;
 }
 
-static bench_problem spell_out(wefft_problem given) {
+bench_problem bench_problem_from(wefft_problem given) {
     array_layout in = layout_of(&given, SIDE_INPUT);
     array_layout out = layout_of(&given, SIDE_OUTPUT);
     int64_t span = in.span > out.span ? in.span : out.span;
@@ -84,14 +84,14 @@ bool bench_problem_parse(const char *word, bench_problem *problem, message *erro
     /* The peers destroy the input of a c2r, so wefft may too. */
     if (given.kind == WEFFT_C2R && !(given.flags & WEFFT_IN_PLACE))
         given.flags |= WEFFT_OVERWRITE_INPUT;
-    *problem = spell_out(given);
+    *problem = bench_problem_from(given);
     return true;
 }
 
 bench_problem bench_problem_in_place(const bench_problem *problem) {
     wefft_problem in_place = problem->wefft;
     in_place.flags = WEFFT_IN_PLACE;
-    return spell_out(in_place);
+    return bench_problem_from(in_place);
 }
 
 bench_problem bench_problem_mirror(const bench_problem *c2r) {
@@ -100,5 +100,5 @@ bench_problem bench_problem_mirror(const bench_problem *c2r) {
     r2c.direction = WEFFT_FORWARD;
     memcpy(r2c.in_strides, c2r->wefft.out_strides, sizeof r2c.in_strides);
     memcpy(r2c.out_strides, c2r->wefft.in_strides, sizeof r2c.out_strides);
-    return spell_out(r2c);
+    return bench_problem_from(r2c);
 }

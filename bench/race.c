@@ -7,8 +7,12 @@
 
 #include <stdlib.h>
 
+typedef struct result {
+    bench_sample output, by_product;
+} result;
+
 typedef struct sample_pair {
-    bench_sample wefft, peer;
+    result wefft, peer;
 } sample_pair;
 
 /* The output starts as random data too, so that a contender cannot pass by leaving the previous
@@ -17,7 +21,8 @@ static bool run_once(const bench_arena *arena, bench_entry *entry, message *erro
     const bench_site *site = &arena->site;
     const bench_problem *problem = &entry->problem;
     if (!bench_arena_restore(arena, site->in, problem, error) ||
-        (!problem->in_place && !bench_arena_restore(arena, site->out, problem, error)))
+        (!problem->in_place && !bench_arena_restore(arena, site->out, problem, error)) ||
+        (bench_has_by_product(problem) && !bench_spoil_by_product(site, problem, error)))
         return false;
     if (!entry->peer->run(site, problem, entry->plan.state, &entry->reason))
         entry->outcome = BENCH_SKIPPED;
@@ -41,10 +46,13 @@ static bool prime_source(const bench_arena *arena, bench_heat *heat, message *er
     return site->backend->copy(site, arena->source, spectrum, primer->problem.bytes, error);
 }
 
-static bool take_result(const bench_arena *arena, bench_entry *entry, bench_sample *sample,
+static bool take_result(const bench_arena *arena, bench_entry *entry, result *taken,
                         message *error) {
+    const bench_problem *problem = &entry->problem;
     return run_once(arena, entry, error) &&
-           bench_sample_read(&arena->site, &entry->problem, sample, error);
+           bench_sample_read(&arena->site, problem, &taken->output, error) &&
+           (!bench_has_by_product(problem) ||
+            bench_sample_by_product(&arena->site, problem, &taken->by_product, error));
 }
 
 static bool check_peer(const bench_arena *arena, bench_entry *entry, sample_pair *samples,
@@ -53,7 +61,10 @@ static bool check_peer(const bench_arena *arena, bench_entry *entry, sample_pair
         return true;
     if (!take_result(arena, entry, &samples->peer, error))
         return false;
-    double difference = bench_sample_difference(&samples->wefft, &samples->peer);
+    double difference = bench_sample_difference(&samples->wefft.output, &samples->peer.output);
+    if (bench_has_by_product(&entry->problem))
+        difference +=
+            bench_sample_difference(&samples->wefft.by_product, &samples->peer.by_product);
     double tolerance = bench_tolerance(entry->problem.wefft.precision);
     if (entry->outcome == BENCH_RACING && !(difference <= tolerance)) {
         entry->outcome = BENCH_DISAGREES;

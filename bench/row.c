@@ -2,6 +2,7 @@
 #include "row.h"
 
 #include "peers/peers.h"
+#include "pipelines/contenders.h"
 #include "problem.h"
 
 static void enter(bench_entry *entry, const bench_peer *peer, bench_problem problem) {
@@ -10,9 +11,27 @@ static void enter(bench_entry *entry, const bench_peer *peer, bench_problem prob
     entry->outcome = BENCH_RACING;
 }
 
+static void enter_pipelines(bench_row *row, bench_problem problem, const bench_roster *roster) {
+    bench_heat *heat = &row->heats[BENCH_AS_GIVEN];
+    problem.fixture = &row->fixture;
+    enter(&heat->wefft, &bench_fused_peer, problem);
+    for (int i = 0; i < roster->peer_count; i++) {
+        const bench_peer *library = roster->peers[i];
+        problem.library = library;
+        row->unfused[i] = bench_unfused_peer;
+        row->unfused[i].name = library->name;
+        enter(&heat->peers[i], library == &bench_copy_peer ? library : &row->unfused[i], problem);
+    }
+}
+
 void bench_row_init(bench_row *row, const bench_item *item, const bench_problem *problem,
                     const bench_roster *roster) {
     row->item = *item;
+    message not_a_pipeline;
+    if (pipeline_parse(item->word, &row->fixture.spec, &not_a_pipeline)) {
+        enter_pipelines(row, *problem, roster);
+        return;
+    }
     for (int i = 0; i < roster->peer_count; i++) {
         bool moves = roster->peers[i]->in_place_only && !problem->in_place;
         bench_heat *heat = &row->heats[moves ? BENCH_IN_PLACE : BENCH_AS_GIVEN];

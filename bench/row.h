@@ -2,6 +2,7 @@
 #ifndef WEFFT_BENCH_ROW_H
 #define WEFFT_BENCH_ROW_H
 
+#include "pipelines/fixture.h"
 #include "roster.h"
 #include "suites.h"
 
@@ -36,9 +37,13 @@ enum { BENCH_AS_GIVEN, BENCH_IN_PLACE, BENCH_HEATS };
 typedef struct bench_row {
     bench_item item;
     bench_heat heats[BENCH_HEATS];
+
+    /* Of a pipeline. */
+    bench_fixture fixture;
+    bench_peer unfused[BENCH_MAX_PEERS]; /* each under its library's name */
 } bench_row;
 
-/* `row` starts as zeros. */
+/* `row` starts as zeros, and must not move afterwards. */
 void bench_row_init(bench_row *row, const bench_item *item, const bench_problem *problem,
                     const bench_roster *roster);
 

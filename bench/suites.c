@@ -170,7 +170,7 @@ int bench_suite_items(const char *name, uint64_t seed, bench_item *items) {
     if (strcmp(name, "cpu/random") == 0)
         return bench_random_cpu_items(seed, items);
 
-    int count = 0;
+    int count = bench_pipeline_items(name, items);
     for (size_t i = 0; i < sizeof classes / sizeof *classes; i++) {
         if (!selects(name, &classes[i]))
             continue;

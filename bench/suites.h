@@ -15,6 +15,7 @@ typedef struct bench_item {
  * unknown name. Only the random suites use the seed. */
 int bench_suite_items(const char *name, uint64_t seed, bench_item *items);
 
+int bench_pipeline_items(const char *name, bench_item *items);
 int bench_random_gpu_items(uint64_t seed, bench_item *items);
 int bench_random_cpu_items(uint64_t seed, bench_item *items);
 

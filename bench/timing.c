@@ -74,6 +74,9 @@ int bench_safe_repeats(const bench_problem *problem) {
     double growth_bits = 0.5 * log2(2.0 * (double)transform_size(&problem->wefft));
     if (problem->wefft.kind == WEFFT_R2R)
         growth_bits += problem->rank;
+    /* PME multiplies a grid's mean by N, and the other bins by up to 2^8 times that. */
+    if (problem->fixture)
+        growth_bits = 2 * growth_bits + 8;
     return (int)fmax(1, max_exponents[problem->wefft.precision] / growth_bits - 2);
 }
 
@@ -155,7 +158,7 @@ bool bench_time_heat(const bench_arena *arena, bench_heat *heat, message *error)
     if (!bench_arena_restore(arena, arena->site.in, &heat->wefft.problem, error) ||
         !choose_repeats(&watch, error))
         return false;
-    bool records = recorder && watch.repeats > 1;
+    bool records = recorder && (watch.repeats > 1 || heat->wefft.problem.fixture);
     for (int i = 0; records && i < watch.runner_count; i++)
         record(&watch, &watch.runners[i]);
     bool ok = run_rounds(&watch, error);

@@ -1,6 +1,7 @@
 # What the commands and the benchmark share. Like them, it uses only the public header.
 add_library(wefft_cli_common STATIC
-  device.c layout.c message.c options.c parallel.c problem_text.c progress.c scalar.c)
+  device.c layout.c message.c options.c parallel.c problem_text.c progress.c scalar.c
+  pipeline.c pipeline_plans.c wave_map.c)
 target_include_directories(wefft_cli_common PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(wefft_cli_common PUBLIC wefft_static m Threads::Threads)
 

@@ -2,6 +2,7 @@
 #include "commands.h"
 #include "device.h"
 #include "options.h"
+#include "pipeline_plans.h"
 #include "problem_text.h"
 
 #include <stdio.h>
@@ -18,6 +19,28 @@ static bool print_description(const wefft_plan *plan, wefft_detail detail, messa
     return described || FAIL(error, "out of memory");
 }
 
+static void print_heading(const char *word, const wefft_device *device) {
+    printf("%s on %s (%s)\n", word, wefft_device_name(device), wefft_device_description(device));
+}
+
+static bool explain_pipeline(wefft_device *device, const char *word, const pipeline *spec,
+                             wefft_detail detail, message *error) {
+    pipeline_tables tables;
+    pipeline_plans made = {0};
+    bool ok = pipeline_tables_create(spec, &tables, error) &&
+              pipeline_plans_create(device, spec, &tables, &made, error);
+    if (ok)
+        print_heading(word, device);
+    for (int i = 0; ok && i < made.count; i++) {
+        if (made.count > 1)
+            printf("\nplan %d of %d\n", i + 1, made.count);
+        ok = print_description(made.plans[i], detail, error);
+    }
+    pipeline_plans_destroy(&made);
+    pipeline_tables_free(&tables);
+    return ok;
+}
+
 static bool explain(wefft_device *device, wefft_problem problem, wefft_detail detail,
                     message *error) {
     problem_word word = problem_print(&problem);
@@ -26,8 +49,7 @@ static bool explain(wefft_device *device, wefft_problem problem, wefft_detail de
     wefft_plan *plan = NULL;
     if (!library_ok(wefft_plan_create(device, &problem, &plan), error))
         return false;
-    printf("%s on %s (%s)\n", word.text, wefft_device_name(device),
-           wefft_device_description(device));
+    print_heading(word.text, device);
     bool printed = print_description(plan, detail, error);
     wefft_plan_destroy(plan);
     return printed;
@@ -50,14 +72,19 @@ static bool run(int argc, char **argv, message *error) {
         return FAIL(error, "expected one problem, such as r2c:f32:84x84x72");
     if (name != NULL && target != NULL)
         return FAIL(error, "give --device or --target, not both");
+    const char *word = rest.words[0];
+    bool is_pipeline = is_pipeline_word(word);
+    pipeline spec;
     wefft_problem problem;
-    if (!problem_parse(rest.words[0], &problem, error))
+    if (is_pipeline ? !pipeline_parse(word, &spec, error) : !problem_parse(word, &problem, error))
         return false;
     wefft_device *device = NULL;
     wefft_status status = target != NULL ? wefft_device_open_target(target, &device)
                                          : wefft_device_open(name != NULL ? name : "auto", &device);
+    wefft_detail detail = source ? WEFFT_DETAIL_SOURCE : WEFFT_DETAIL_PASSES;
     bool ok = library_ok(status, error) &&
-              explain(device, problem, source ? WEFFT_DETAIL_SOURCE : WEFFT_DETAIL_PASSES, error);
+              (is_pipeline ? explain_pipeline(device, word, &spec, detail, error)
+                           : explain(device, problem, detail, error));
     wefft_device_close(device);
     return ok;
 }
@@ -65,10 +92,13 @@ static bool run(int argc, char **argv, message *error) {
 const command explain_command = {
     .name = "explain",
     .summary = "print a problem's passes, bytes moved, workspace and source",
-    .help = "usage: wefft explain PROBLEM [--source] [--device D | --target T]\n"
-            "\n"
-            "  --source     also print the generated kernels\n"
-            "  --device D   auto (the default), cpu, cuda, hip or opencl, with optional :N\n"
-            "  --target T   plan and compile for a GPU that need not be present: cuda:sm_90\n",
+    .help =
+        "usage: wefft explain PROBLEM [--source] [--device D | --target T]\n"
+        "\n"
+        "  PROBLEM      a transform such as r2c:f32:84x84x72, or a pipeline: pme:f32:96x96x96,\n"
+        "               potential:f64:96x96x96,batch=32, density:f64:75x75x75, convolve:f32:1024\n"
+        "  --source     also print the generated kernels\n"
+        "  --device D   auto (the default), cpu, cuda, hip or opencl, with optional :N\n"
+        "  --target T   plan and compile for a GPU that need not be present: cuda:sm_90\n",
     .run = run,
 };

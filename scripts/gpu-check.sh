@@ -24,6 +24,7 @@ Sections, all by default:
   bench         the gpu suite on CUDA
   bench-random  200 random sizes against cuFFT (not by default with --short)
   bench-opencl  the gpu suite on OpenCL (not by default with --short)
+  bench-pipelines  the pipelines against cuFFT and helper kernels (not by default with --short)
 END
 }
 
@@ -91,7 +92,7 @@ read_arguments() {
     done
     if ((${#sections[@]} == 0)); then
         sections=(verify opencl sanitize runtime solvers bench)
-        $short || sections+=(r2r cufft clfft bench-random bench-opencl)
+        $short || sections+=(r2r cufft clfft bench-random bench-opencl bench-pipelines)
     fi
 }
 
@@ -233,6 +234,10 @@ section_r2r() {
 
 section_bench_random() {
     race bench-random gpu/random --device cuda --peers cufft
+}
+
+section_bench_pipelines() {
+    race bench-pipelines gpu/pipelines --device cuda --peers cufft
 }
 
 section_bench_opencl() {

@@ -1,5 +1,6 @@
 /* The CPU as a place to race. */
 #include "backend.h"
+#include "pipelines/helper.h"
 
 #include <string.h>
 
@@ -27,4 +28,5 @@ const bench_backend bench_cpu_backend = {
     .sample_seconds = 1e-3,
     .copy = copy,
     .wait = nothing_to_wait_for,
+    .helpers = &bench_cpu_helpers,
 };

@@ -1,6 +1,7 @@
 /* A CUDA device as a place to race: one stream, its events, and graphs for short problems. */
 #include "backend.h"
 #include "library.h"
+#include "pipelines/helper.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -55,7 +56,7 @@ static const bench_symbol symbols[] = {
 static void *context;
 static void *events[BENCH_MAX_MARKS];
 
-static bool check(int result, const char *action, message *error) {
+bool bench_cuda_check(int result, const char *action, message *error) {
     if (result == 0)
         return true;
     const char *name = NULL;
@@ -64,7 +65,7 @@ static bool check(int result, const char *action, message *error) {
 }
 
 static bool enter_thread(message *error) {
-    return check(cuda.context_set(context), "setting the context", error);
+    return bench_cuda_check(cuda.context_set(context), "setting the context", error);
 }
 
 /* wefft uses the primary context, as do the peers through the CUDA runtime. */
@@ -72,14 +73,16 @@ static bool open_cuda(bench_site *site, message *error) {
     static const char *const files[] = {"libcuda.so.1", NULL};
     const char *colon = strchr(wefft_device_name(site->device), ':');
     int ordinal = colon ? (int)strtol(colon + 1, NULL, 10) : 0;
-    bool ok =
-        bench_library_load(files, symbols, error) &&
-        check(cuda.device_get(&site->cuda_device, ordinal), "finding the device", error) &&
-        check(cuda.context_retain(&context, site->cuda_device), "getting a context", error) &&
-        enter_thread(error) &&
-        check(cuda.stream_create(&site->queue, STREAM_NON_BLOCKING), "making a stream", error);
+    bool ok = bench_library_load(files, symbols, error) &&
+              bench_cuda_check(cuda.device_get(&site->cuda_device, ordinal), "finding the device",
+                               error) &&
+              bench_cuda_check(cuda.context_retain(&context, site->cuda_device),
+                               "getting a context", error) &&
+              enter_thread(error) &&
+              bench_cuda_check(cuda.stream_create(&site->queue, STREAM_NON_BLOCKING),
+                               "making a stream", error);
     for (int i = 0; ok && i < BENCH_MAX_MARKS; i++)
-        ok = check(cuda.event_create(&events[i], 0), "making an event", error);
+        ok = bench_cuda_check(cuda.event_create(&events[i], 0), "making an event", error);
     return ok;
 }
 
@@ -101,42 +104,45 @@ static unsigned long long address_of(wefft_buffer buffer) {
 
 static bool copy(const bench_site *site, wefft_buffer to, wefft_buffer from, int64_t bytes,
                  message *error) {
-    return check(cuda.copy(address_of(to), address_of(from), (size_t)bytes, site->queue), "copying",
-                 error);
+    return bench_cuda_check(cuda.copy(address_of(to), address_of(from), (size_t)bytes, site->queue),
+                            "copying", error);
 }
 
 /* The whole context, since uploads and the peers' tables travel on other streams. */
 static bool wait_for_context(const bench_site *site, message *error) {
     (void)site;
-    return check(cuda.context_wait(), "waiting for the device", error);
+    return bench_cuda_check(cuda.context_wait(), "waiting for the device", error);
 }
 
 static bool mark(const bench_site *site, int index, message *error) {
-    return check(cuda.event_record(events[index], site->queue), "recording an event", error);
+    return bench_cuda_check(cuda.event_record(events[index], site->queue), "recording an event",
+                            error);
 }
 
 static bool seconds_after_mark(int index, double *seconds, message *error) {
     float milliseconds = 0;
     int result = cuda.event_elapsed(&milliseconds, events[index], events[index + 1]);
     *seconds = 1e-3 * milliseconds;
-    return check(result, "reading an event", error);
+    return bench_cuda_check(result, "reading an event", error);
 }
 
 static bool begin_graph(const bench_site *site, message *error) {
-    return check(cuda.capture_begin(site->queue, CAPTURE_MODE_RELAXED), "starting a graph", error);
+    return bench_cuda_check(cuda.capture_begin(site->queue, CAPTURE_MODE_RELAXED),
+                            "starting a graph", error);
 }
 
 static bool end_graph(const bench_site *site, void **recording, message *error) {
     void *graph = NULL;
-    if (!check(cuda.capture_end(site->queue, &graph), "capturing a graph", error))
+    if (!bench_cuda_check(cuda.capture_end(site->queue, &graph), "capturing a graph", error))
         return false;
     int result = cuda.graph_instantiate(recording, graph, 0);
     cuda.graph_destroy(graph);
-    return check(result, "instantiating a graph", error);
+    return bench_cuda_check(result, "instantiating a graph", error);
 }
 
 static bool launch_graph(const bench_site *site, void *recording, message *error) {
-    return check(cuda.executable_launch(recording, site->queue), "launching a graph", error);
+    return bench_cuda_check(cuda.executable_launch(recording, site->queue), "launching a graph",
+                            error);
 }
 
 static void destroy_graph(void *recording) {
@@ -162,4 +168,5 @@ const bench_backend bench_cuda_backend = {
     .enter_thread = enter_thread,
     .clock = &event_clock,
     .recorder = &graphs,
+    .helpers = &bench_cuda_helpers,
 };
