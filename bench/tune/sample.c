@@ -4,8 +4,7 @@
  *
  * Each problem is planned ROUTES times, once with the model's prices and then with noisy ones.
  * Each distinct pass is run in SHAPES shapes, the model's favourite and others at random. */
-#include "api/device.h"
-#include "api/validate.h"
+#include "api/plan.h"
 #include "backend.h"
 #include "gpu/chain.h"
 #include "gpu/generate.h"
@@ -25,7 +24,8 @@ static const int64_t BUFFER_BYTES = INT64_C(5) << 30;
 
 typedef struct subject {
     const char *word;
-    wf_pass_list list; /* of the passes in one launch */
+ const wefft_plan *plan; /* for its ops and constants */
+ wf_pass_list list; /* of the passes in one launch */
     wf_limits limits;
 } subject;
 
@@ -57,16 +57,11 @@ static double noisy_cost(const wf_pass *pass, const wf_limits *limits) {
     return wf_gpu_pass_cost(pass, limits) * (pass->step_count ? 1 + 0.7 * random_fraction() : 1);
 }
 
-static void add_subjects(const char *word, wf_pass_cost *cost) {
-    wefft_problem problem;
-    wf_request request;
+static void add_subjects(const char *word, const wefft_plan *plan, wf_pass_cost *cost) {
     wf_limits limits;
     wf_pass_list list;
-    message error;
-    require(problem_parse(word, &problem, &error), error.text);
-    require(!wf_validate_problem(&problem, &request) &&
-                !wf_device_limits(site.device, wf_arithmetic(problem.precision), &limits) &&
-                !wf_plan_passes(&request.problem, &limits, cost, &list),
+    require(!wf_device_limits(site.device, plan->passes.precision, &limits) &&
+                !wf_plan_recipe(&plan->request.recipe, &limits, cost, &list),
             wefft_last_error());
     for (int i = 0, length; i < list.pass_count && subject_count < MOST_PASSES; i += length) {
         length = wf_chain_length(&list, i);
@@ -82,10 +77,26 @@ static void add_subjects(const char *word, wf_pass_cost *cost) {
         if (!is_new)
             continue;
         subject *added = &subjects[subject_count++];
-        *added = (subject){word, list, limits};
+        *added = (subject){word, plan, list, limits};
         added->list.passes = first;
         added->list.pass_count = length;
     }
+}
+
+enum { MOST_PLANS = 2 };
+
+typedef struct planned_word {
+    const char *word;
+    wefft_plan *plans[MOST_PLANS];
+} planned_word;
+
+static void plan_word(void *words, int64_t number) {
+    planned_word *next = (planned_word *)words + number;
+    message error;
+    wefft_problem problem;
+    require(problem_parse(next->word, &problem, &error), error.text);
+    problem.flags |= WEFFT_CALLER_WORKSPACE;
+    require(!wefft_plan_create(site.device, &problem, next->plans), wefft_last_error());
 }
 
 /* Gives a chain's passes the threads of one of them, and the fewest resident blocks of any. */
@@ -155,9 +166,29 @@ static void build_trial(void *trials, int64_t number) {
     wf_launch_list_free(&launches);
 }
 
+/* Whatever is not a constant of the plan lies in the workspace or, if it is only read, the input. */
+static wf_run run_of(const wefft_plan *plan) {
+    wefft_buffer arrays[WF_MAX_BINDINGS];
+    double parameters[WEFFT_MAX_PARAMETERS];
+    for (int i = 0; i < WF_MAX_BINDINGS; i++)
+        arrays[i] = (wefft_buffer){site.in.handle, BUFFER_BYTES / 2};
+    for (int i = 0; i < WEFFT_MAX_PARAMETERS; i++)
+        parameters[i] = 0.01 * (i + 1);
+    wefft_args args = {.in = site.in,
+                       .out = site.out,
+                       .queue = site.queue,
+                       .arrays = arrays,
+                       .parameters = parameters,
+                       .parameter_count = plan->passes.parameter_count};
+    wf_run run;
+    wf_bind_run(plan, &args, site.workspace, &run);
+    run.data[WF_SCRATCH_B] = counters;
+    return run;
+}
+
 static double time_trial(const trial *next) {
     const bench_backend *backend = site.backend;
-    wf_run run = {.data = {site.in, site.out, site.workspace, counters}, .queue = site.queue};
+    wf_run run = run_of(next->of->plan);
     int repeats = (int)ceil(2e-4 / next->shapes[0].estimate.seconds);
     message error;
     void *graph = NULL;
@@ -183,7 +214,7 @@ static double time_trial(const trial *next) {
     return best;
 }
 
-/* Every shape of a pass must give the first one's results. Half storage is not compared. */
+/* Every shape of a pass must give the first one's results. Half storage and ops are not compared. */
 static bool agrees_with_first(const trial *next, bool is_first) {
     static double first[COMPARED_SCALARS], now[COMPARED_SCALARS];
     const wf_view *view = &next->of->list.passes[next->of->list.pass_count - 1].destination;
@@ -197,7 +228,7 @@ static bool agrees_with_first(const trial *next, bool is_first) {
         error += (a - b) * (a - b);
         size += a * a;
     }
-    return next->of->list.passes->source.slot == WF_OUTPUT || !(error > 1e-10 * size);
+    return next->of->list.passes->source.slot == WF_OUTPUT || next->of->list.op_count > 0 || !(error > 1e-10 * size);
 }
 
 /* These bits are modest numbers in each of the precisions. */
@@ -245,7 +276,9 @@ static void run_trials(const trial *trials, int count, FILE *file) {
                               .shape = next->shapes[i].shape,
                               .passes_left = next->of->list.pass_count - 1 - i,
                               .seconds = seconds};
-            (void)snprintf(sample.problem, sizeof sample.problem, "%s", next->of->word);
+            if (next->of->list.op_count > 0)
+ memcpy(sample.ops, next->of->list.ops, (size_t)next->of->list.op_count * sizeof(wf_op));
+ (void)snprintf(sample.problem, sizeof sample.problem, "%s", next->of->word);
             require(write_record(file, &sample), "cannot write the samples");
         }
         previous = next->of;
@@ -258,9 +291,17 @@ int main(int argc, char **argv) {
     FILE *file = fopen(argv[1], "wb");
     require(file && shapes > 0, "cannot open the file, or no shapes were asked for");
     open_site();
-    for (int i = 4; i < argc; i++)
-        for (int route = 0; route < routes; route++)
-            add_subjects(argv[i], route ? noisy_cost : wf_gpu_pass_cost);
+    int word_count = argc - 4;
+    planned_word *words = calloc((size_t)word_count, sizeof *words);
+    require(words, "out of memory");
+    for (int i = 0; i < word_count; i++)
+        words[i].word = argv[4 + i];
+    parallel_for(core_count(), word_count, plan_word, words);
+    for (const planned_word *next = words; next < words + word_count; next++)
+        for (int i = 0; i < MOST_PLANS && next->plans[i]; i++)
+            for (int route = 0; route < routes; route++)
+                add_subjects(next->word, next->plans[i], route ? noisy_cost : wf_gpu_pass_cost);
+    free(words);
 
     trial *trials = calloc((size_t)subject_count * (size_t)shapes + 1, sizeof *trials);
     require(trials, "out of memory");

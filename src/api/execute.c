@@ -59,25 +59,28 @@ static wefft_status run_on_cpu(const wefft_plan *plan, const wefft_args *args,
     return wf_cpu_program_run(plan->cpu, &buffers);
 }
 
-static wefft_status run_on_gpu(const wefft_plan *plan, const wefft_args *args,
-                               wefft_buffer workspace, void **fence) {
-    wf_run run;
-    bind_slots(plan, args, workspace, run.data);
+void wf_bind_run(const wefft_plan *plan, const wefft_args *args, wefft_buffer workspace,
+                 wf_run *run) {
+    bind_slots(plan, args, workspace, run->data);
     for (int i = 0; i < args->parameter_count; i++)
-        run.parameters[i] = wf_real_from(args->parameters[i], plan->passes.precision);
-    run.in_imag = args->in_imag;
-    run.out_imag = args->out_imag;
-    run.queue = args->queue;
-    run.wait_count = args->wait_count;
-    run.wait_events = args->wait_events;
-    run.done_event = args->done_event;
-    run.fence = fence;
-    return wf_gpu_program_run(plan->gpu, &run);
+        run->parameters[i] = wf_real_from(args->parameters[i], plan->passes.precision);
+    run->in_imag = args->in_imag;
+    run->out_imag = args->out_imag;
+    run->queue = args->queue;
+    run->wait_count = args->wait_count;
+    run->wait_events = args->wait_events;
+    run->done_event = args->done_event;
+    run->fence = NULL;
 }
 
 static wefft_status run_in(const wefft_plan *plan, const wefft_args *args, wefft_buffer workspace,
                            void **fence) {
-    return plan->gpu ? run_on_gpu(plan, args, workspace, fence) : run_on_cpu(plan, args, workspace);
+    if (!plan->gpu)
+        return run_on_cpu(plan, args, workspace);
+    wf_run run;
+    wf_bind_run(plan, args, workspace, &run);
+    run.fence = fence;
+    return wf_gpu_program_run(plan->gpu, &run);
 }
 
 wefft_status wefft_execute(const wefft_plan *plan, const wefft_args *args) {

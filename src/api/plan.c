@@ -34,12 +34,14 @@ static wefft_status build_for_cpu(wefft_plan *plan, const wf_limits *limits) {
     return WEFFT_OK;
 }
 
-static wefft_status try_for_gpu(wefft_plan *plan, const wf_limits *limits, wf_fit *fit) {
+wefft_status wf_try_for_gpu(wefft_plan *plan, const wf_limits *limits, const wf_picks *picks, wf_fit *fit) {
     wf_gpu *gpu = plan->device->gpu;
     wf_pass_list *passes = &plan->passes;
     wf_launch_list launches = {0};
     WF_TRY(wf_plan_recipe(&plan->request.recipe, limits, wf_gpu_pass_cost, passes));
-    wefft_status status = wf_gpu_generate(passes, limits, gpu->driver->dialect, &launches);
+    for (int i = 0; i < wf_min(passes->pass_count, WF_PICKED_PASSES); i++)
+ passes->passes[i].pick = picks->of_pass[i];
+ wefft_status status = wf_gpu_generate(passes, limits, gpu->driver->dialect, &launches);
     if (status == WEFFT_OK) {
         lay_out_workspace(plan, launches.scratch_bytes, launches.partial_bytes);
         status = wf_gpu_program_create(gpu, &launches, passes->precision, passes->scale, &plan->gpu,
@@ -47,6 +49,12 @@ static wefft_status try_for_gpu(wefft_plan *plan, const wf_limits *limits, wf_fi
     }
     wf_launch_list_free(&launches);
     return status;
+}
+
+void wf_unbuild_for_gpu(wefft_plan *plan) {
+    wf_gpu_program_destroy(plan->gpu);
+    plan->gpu = NULL;
+    wf_pass_list_free(&plan->passes);
 }
 
 /* Returns false if the limits are as they should be, or cannot be made any better. */
@@ -69,12 +77,11 @@ static bool revise_limits(const wefft_plan *plan, wf_fit fit, wf_limits *limits)
 static wefft_status build_for_gpu(wefft_plan *plan, wf_limits limits) {
     for (;;) {
         wf_fit fit = WF_FITS;
-        wefft_status status = try_for_gpu(plan, &limits, &fit);
+        wf_limits tried_limits = limits;
+        wefft_status status = wf_try_for_gpu(plan, &limits, &(wf_picks){{0}}, &fit);
         if (!revise_limits(plan, fit, &limits))
-            return status;
-        wf_gpu_program_destroy(plan->gpu);
-        plan->gpu = NULL;
-        wf_pass_list_free(&plan->passes);
+            return status == WEFFT_OK && plan->request.measured ? wf_measure_plan(plan, &tried_limits) : status;
+        wf_unbuild_for_gpu(plan);
     }
 }
 

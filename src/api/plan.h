@@ -33,4 +33,22 @@ struct wefft_plan {
     wf_own_workspace *own_workspace; /* NULL if none is needed, or the caller brings it */
 };
 
+/* plan.c: the measuring planner's say in a GPU plan. Later passes get the favourite shapes. */
+enum { WF_PICKED_PASSES = 8 };
+typedef struct wf_picks {
+    uint8_t of_pass[WF_PICKED_PASSES];
+} wf_picks;
+
+/* Makes, and unmakes, the passes, the program and the workspace's layout. */
+wefft_status wf_try_for_gpu(wefft_plan *plan, const wf_limits *limits, const wf_picks *picks,
+                            wf_fit *fit);
+void wf_unbuild_for_gpu(wefft_plan *plan);
+
+/* measure.c: builds again a plan that was built with these limits, as is fastest. */
+wefft_status wf_measure_plan(wefft_plan *plan, const wf_limits *limits);
+
+/* execute.c: the arguments must be valid. The run takes no fence. */
+void wf_bind_run(const wefft_plan *plan, const wefft_args *args, wefft_buffer workspace,
+                 wf_run *run);
+
 #endif

@@ -29,7 +29,7 @@ typedef struct wf_request {
     wefft_precision storage;
     wf_span in_span, out_span; /* in bytes */
     bool empty;                /* a batch axis has length 0 */
-    bool caller_workspace;
+    bool caller_workspace, measured;
     const void *solver; /* any address by which a solver knows its own plans, or NULL */
 
     wf_recipe recipe;

@@ -12,7 +12,7 @@
 
 enum {
     KNOWN_FLAGS = WEFFT_IN_PLACE | WEFFT_OVERWRITE_INPUT | WEFFT_SPLIT_INPUT | WEFFT_SPLIT_OUTPUT |
-                  WEFFT_CALLER_WORKSPACE | WEFFT_ACCUMULATE
+                  WEFFT_CALLER_WORKSPACE | WEFFT_ACCUMULATE | WEFFT_MEASURE
 };
 
 static bool reads_reals(wefft_kind kind) {
@@ -232,7 +232,8 @@ wefft_status wf_validate_problem(const wefft_problem *given, wefft_problem *know
     request->storage = problem->storage;
     request->recipe.in_place = problem->in_place;
     request->caller_workspace = known->flags & WEFFT_CALLER_WORKSPACE;
-    WF_TRY(read_shape(known, problem, request));
+    request->measured = known->flags & WEFFT_MEASURE;
+ WF_TRY(read_shape(known, problem, request));
     for (int i = 0; i < problem->rank; i++) {
         WF_TRY(
             read_padding(problem, i, known->in_shape[i], "in_shape", &problem->axes[i].in_padding));

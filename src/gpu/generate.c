@@ -6,13 +6,14 @@
 #include "gpu/emit.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* Each takes about a millisecond to schedule, which shows its bank conflicts and whether it fits.
  */
-enum { SHAPES_TO_TRY = 12 };
+enum { SHAPES_TO_TRY = 12, SHAPES_TO_VARY = 96 };
 
 void wf_gpu_complete_limits(wefft_precision precision, wf_limits *limits) {
     /* A butterfly must fit in a thread's 255 registers. A prime p costs about p instructions a
@@ -163,10 +164,37 @@ static bool rank_by_schedules(const wf_pass *pass, const wf_profile *profile,
     return true;
 }
 
+/* Shapes that differ only in their lines or threads tend to share the model's error. */
+static int likeness(const wf_shape *a, const wf_shape *b) {
+    bool same_phases = memcmp(a->radices, b->radices, sizeof a->radices) == 0 &&
+                       memcmp(a->staged, b->staged, sizeof a->staged) == 0 &&
+                       a->cluster == b->cluster;
+    return same_phases ? 1 + (a->lines == b->lines) + (a->threads == b->threads) : 0;
+}
+
+/* Reorders the first places so that each is cheap, and unlike those before it. */
+static void vary_shapes(wf_candidate *shapes, int count, int places) {
+    const double price_of_likeness = 0.03;
+    for (int place = 1; place < wf_min(places, count); place++) {
+        double least = INFINITY;
+        int best = place;
+        for (int i = place; i < count; i++) {
+            double price = shapes[i].estimate.price;
+            for (int taken = 0; taken < place; taken++)
+                price *= 1 + price_of_likeness * likeness(&shapes[i].shape, &shapes[taken].shape);
+            best = price < least ? i : best;
+            least = fmin(least, price);
+        }
+        wf_candidate chosen = shapes[best];
+        shapes[best] = shapes[place];
+        shapes[place] = chosen;
+    }
+}
+
 static wefft_status generate_best(const wf_pass_list *list, int first, const wf_limits *limits,
                                   const wf_dialect *dialect, wf_launch *launch) {
     wf_profile profiles[WF_MAX_CHAIN];
-    wf_candidate shapes[SHAPES_TO_TRY];
+    wf_candidate shapes[SHAPES_TO_VARY];
     wefft_status status = WEFFT_ERROR_UNSUPPORTED;
     int length = wf_chain_length(list, first);
     wf_profile_pass(&list->passes[first], &profiles[0]);
@@ -178,10 +206,13 @@ static wefft_status generate_best(const wf_pass_list *list, int first, const wf_
         return status;
 
     profiles[0].sides[WF_LOADING].cached = profiles[0].sides[WF_STORING].cached = false;
-    int count = wf_choose_shapes(profiles, limits, shapes, SHAPES_TO_TRY);
-    if (!rank_by_schedules(&list->passes[first], profiles, limits, shapes, count))
+    int pick = list->passes[first].pick;
+    int count = wf_choose_shapes(profiles, limits, shapes, pick ? SHAPES_TO_VARY : SHAPES_TO_TRY);
+    if (!rank_by_schedules(&list->passes[first], profiles, limits, shapes,
+                           (int)wf_min(count, SHAPES_TO_TRY)))
         return WF_OUT_OF_HOST_MEMORY();
-    for (int i = 0; i < count && status == WEFFT_ERROR_UNSUPPORTED; i++)
+    vary_shapes(shapes, count, pick + 1);
+    for (int i = (int)wf_max(0, wf_min(pick, count - 1)); i < count && status == WEFFT_ERROR_UNSUPPORTED; i++)
         status = wf_generate_launch(list, first, 1, &shapes[i], limits, dialect, launch);
     if (status != WEFFT_ERROR_UNSUPPORTED)
         return status;

@@ -2,6 +2,7 @@
 #include "runtime/kernel_cache.h"
 
 #include "base/error.h"
+#include "base/hash.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -41,10 +42,8 @@ static wf_kernel_cache *caches;
 /* ---- Entries ---- */
 
 static key key_of(const wf_launch *launch) {
-    uint64_t hash = UINT64_C(0xcbf29ce484222325); /* FNV-1a */
-    for (const char *letter = launch->source; *letter; letter++)
-        hash = (hash ^ (unsigned char)*letter) * UINT64_C(0x100000001b3);
-    return (key){hash, launch->source, launch->threads, launch->cluster, launch->local_bytes};
+    uint64_t hash = wf_hash_text(WF_EMPTY_HASH, launch->source);
+return (key){hash, launch->source, launch->threads, launch->cluster, launch->local_bytes};
 }
 
 static bool same_key(const key *a, const key *b) {

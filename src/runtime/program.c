@@ -2,14 +2,11 @@
 #include "runtime/program.h"
 
 #include "base/error.h"
+#include "base/threads.h"
 #include "runtime/kernel_cache.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
-
-/* Compilers recurse deeply, and a new thread's stack can be as small as 128 KB. */
-enum { COMPILER_STACK_BYTES = 16 << 20 };
 
 /* What a launch needs besides its command. */
 typedef struct stage {
@@ -25,64 +22,15 @@ struct wf_gpu_program {
     wf_command *commands;
 };
 
-typedef struct job {
-    wf_gpu *gpu;
-    const wf_launch *launch;
-    stage *stage;
-    pthread_t thread;
-    bool threaded;
-    wefft_status status;
-    char *message; /* of a failure, since messages belong to threads */
-} job;
+typedef struct compilation {
+    wf_gpu_program *program;
+    const wf_launch *launches;
+} compilation;
 
-static void *run_job(void *argument) {
-    job *work = argument;
-    work->status = wf_kernel_acquire(work->gpu, work->launch, &work->stage->kernel);
-    if (work->status != WEFFT_OK)
-        work->message = strdup(wefft_last_error());
-    return NULL;
-}
-
-static bool start_thread(job *work) {
-    pthread_attr_t attributes;
-    if (pthread_attr_init(&attributes) != 0)
-        return false;
-    (void)pthread_attr_setstacksize(&attributes, COMPILER_STACK_BYTES);
-    bool started = pthread_create(&work->thread, &attributes, run_job, work) == 0;
-    pthread_attr_destroy(&attributes);
-    return started;
-}
-
-/* This thread takes the first job, and any for which no thread could be started. */
-static void run_jobs(job *jobs, int count) {
-    for (int i = 1; i < count; i++)
-        jobs[i].threaded = start_thread(&jobs[i]);
-    for (int i = 0; i < count; i++) {
-        if (jobs[i].threaded)
-            pthread_join(jobs[i].thread, NULL);
-        else
-            run_job(&jobs[i]);
-    }
-}
-
-static wefft_status acquire_kernels(wf_gpu_program *program, const wf_launch *launches) {
-    int count = program->count;
-    job *jobs = calloc((size_t)count, sizeof *jobs);
-    if (!jobs)
-        return WF_OUT_OF_HOST_MEMORY();
-    for (int i = 0; i < count; i++)
-        jobs[i] = (job){.gpu = program->gpu, .launch = &launches[i], .stage = &program->stages[i]};
-    run_jobs(jobs, count);
-
-    wefft_status status = WEFFT_OK;
-    for (int i = 0; i < count; i++) {
-        if (status == WEFFT_OK && jobs[i].status != WEFFT_OK)
-            status = jobs[i].message ? WF_FAIL(jobs[i].status, "%s", jobs[i].message)
-                                     : WF_OUT_OF_HOST_MEMORY();
-        free(jobs[i].message);
-    }
-    free(jobs);
-    return status;
+static wefft_status acquire_kernel(void *data, int number) {
+    const compilation *work = data;
+    return wf_kernel_acquire(work->program->gpu, &work->launches[number],
+                             &work->program->stages[number].kernel);
 }
 
 static wefft_status check_shape(const wf_gpu *gpu, const wf_launch *launch, const wf_kernel *kernel,
@@ -136,7 +84,7 @@ static wefft_status build(wf_gpu_program *program, const wf_launch_list *list,
         return WF_OUT_OF_HOST_MEMORY();
     program->count = list->count;
     program->sum_commands = list->sum_launches;
-    WF_TRY(acquire_kernels(program, list->launches));
+    WF_TRY(wf_run_side_by_side(list->count, acquire_kernel, &(compilation){program, list->launches}));
     for (int i = 0; i < program->count; i++) {
         const wf_launch *launch = &list->launches[i];
         wf_kernel *kernel = program->stages[i].kernel->kernel;
@@ -194,6 +142,16 @@ wefft_status wf_gpu_program_run(const wf_gpu_program *program, const wf_run *run
     if (program->sum_commands && !run->data[WF_SUMS].handle)
         count -= program->sum_commands;
     return program->gpu->driver->enqueue(program->gpu, program->commands, count, run);
+}
+
+wefft_status wf_gpu_program_run_passes(const wf_gpu_program *program, int first, int last,
+                                       const wf_run *run) {
+    int begin = 0, end = program->count - program->sum_commands;
+    while (begin < end && program->stages[begin].last_pass < first)
+        begin++;
+    while (begin < end && program->stages[end - 1].last_pass > last)
+        end--;
+    return program->gpu->driver->enqueue(program->gpu, program->commands + begin, end - begin, run);
 }
 
 /* One line at a time, so that each is indented. */

@@ -22,6 +22,10 @@ bool wf_gpu_program_spills(const wf_gpu_program *program);
 /* Enqueues every launch. It does not check the buffers. */
 wefft_status wf_gpu_program_run(const wf_gpu_program *program, const wf_run *run);
 
+/* For timing: only the launches that end with one of these passes. */
+wefft_status wf_gpu_program_run_passes(const wf_gpu_program *program, int first, int last,
+                                       const wf_run *run);
+
 /* Describes the launches whose last pass is `pass`. */
 void wf_gpu_program_describe(const wf_gpu_program *program, int pass, wf_writer *out);
 

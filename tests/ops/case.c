@@ -122,7 +122,8 @@ static void add_op(random_stream *random, wefft_op_place place, op_case *made) {
     bool real = place == WEFFT_AT_LOAD ? made->real_in : place == WEFFT_AT_STORE && made->real_out;
     if (real && op->kind != WEFFT_RUN_CODE)
         op->kind = WEFFT_MULTIPLY_REAL;
-    if (op->kind == WEFFT_MULTIPLY_PHASES) { op->axes = 1U << random_between(random, 0, array.rank - 1) | 1;
+    if (op->kind == WEFFT_MULTIPLY_PHASES) {
+        op->axes = 1U << random_between(random, 0, array.rank - 1) | 1;
         for (int axis = 0; axis < array.rank; axis++)
             if (op->axes >> axis & 1)
                 add_operand(random, made, 0, array.extents[axis]);
