@@ -26,6 +26,7 @@ static const struct {
 } flag_options[] = {
     {"inplace", WEFFT_IN_PLACE},
     {"overwrite", WEFFT_OVERWRITE_INPUT},
+    {"measure", WEFFT_MEASURE},
     {"split", WEFFT_SPLIT_INPUT | WEFFT_SPLIT_OUTPUT},
     {"split-in", WEFFT_SPLIT_INPUT},
     {"split-out", WEFFT_SPLIT_OUTPUT},

@@ -51,7 +51,8 @@ static inline bool read_record(FILE *file, record *sample) {
     sample->pass.ops = sample->ops;
     return steps <= WF_MAX_STEPS &&
            fread(sample->pass.steps, sizeof(wf_step), steps, file) == steps &&
-           (!has_ops(&sample->pass) || fread((char *)(sample + 1) - OP_BYTES, OP_BYTES, 1, file) == 1);
+           (!has_ops(&sample->pass) ||
+            fread((char *)(sample + 1) - OP_BYTES, OP_BYTES, 1, file) == 1);
 }
 
 #endif

@@ -24,8 +24,8 @@ static const int64_t BUFFER_BYTES = INT64_C(5) << 30;
 
 typedef struct subject {
     const char *word;
- const wefft_plan *plan; /* for its ops and constants */
- wf_pass_list list; /* of the passes in one launch */
+    const wefft_plan *plan; /* for its ops and constants */
+    wf_pass_list list;      /* of the passes in one launch */
     wf_limits limits;
 } subject;
 
@@ -166,7 +166,8 @@ static void build_trial(void *trials, int64_t number) {
     wf_launch_list_free(&launches);
 }
 
-/* Whatever is not a constant of the plan lies in the workspace or, if it is only read, the input. */
+/* Whatever is not a constant of the plan lies in the workspace or, if it is only read, the input.
+ */
 static wf_run run_of(const wefft_plan *plan) {
     wefft_buffer arrays[WF_MAX_BINDINGS];
     double parameters[WEFFT_MAX_PARAMETERS];
@@ -214,7 +215,8 @@ static double time_trial(const trial *next) {
     return best;
 }
 
-/* Every shape of a pass must give the first one's results. Half storage and ops are not compared. */
+/* Every shape of a pass must give the first one's results. Half storage and ops are not compared.
+ */
 static bool agrees_with_first(const trial *next, bool is_first) {
     static double first[COMPARED_SCALARS], now[COMPARED_SCALARS];
     const wf_view *view = &next->of->list.passes[next->of->list.pass_count - 1].destination;
@@ -228,7 +230,8 @@ static bool agrees_with_first(const trial *next, bool is_first) {
         error += (a - b) * (a - b);
         size += a * a;
     }
-    return next->of->list.passes->source.slot == WF_OUTPUT || next->of->list.op_count > 0 || !(error > 1e-10 * size);
+    return next->of->list.passes->source.slot == WF_OUTPUT || next->of->list.op_count > 0 ||
+           !(error > 1e-10 * size);
 }
 
 /* These bits are modest numbers in each of the precisions. */
@@ -277,8 +280,9 @@ static void run_trials(const trial *trials, int count, FILE *file) {
                               .passes_left = next->of->list.pass_count - 1 - i,
                               .seconds = seconds};
             if (next->of->list.op_count > 0)
- memcpy(sample.ops, next->of->list.ops, (size_t)next->of->list.op_count * sizeof(wf_op));
- (void)snprintf(sample.problem, sizeof sample.problem, "%s", next->of->word);
+                memcpy(sample.ops, next->of->list.ops,
+                       (size_t)next->of->list.op_count * sizeof(wf_op));
+            (void)snprintf(sample.problem, sizeof sample.problem, "%s", next->of->word);
             require(write_record(file, &sample), "cannot write the samples");
         }
         previous = next->of;

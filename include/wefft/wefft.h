@@ -162,9 +162,10 @@ enum wefft_flags {
     WEFFT_SPLIT_INPUT = 1 << 2,     /* real and imaginary parts lie in separate arrays */
     WEFFT_SPLIT_OUTPUT = 1 << 3,
     WEFFT_CALLER_WORKSPACE = 1 << 4, /* every execution brings a workspace: allocate none */
-    WEFFT_ACCUMULATE = 1 << 5, /* the result is added to what the output holds */
+    WEFFT_ACCUMULATE = 1 << 5,       /* the result is added to what the output holds */
     /* On a GPU, times some twenty candidates on memory of its own and on the default queue, and
-     * remembers the winner for the life of the process. The last bits can vary between processes. */
+     * remembers the winner for the life of the process. The last bits can vary between processes.
+     */
     WEFFT_MEASURE = 1 << 6
 };
 

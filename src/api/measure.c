@@ -71,7 +71,8 @@ static wefft_status build_trial(void *data, int number) {
     wefft_plan *trial = &state->trials[number];
     *trial = (wefft_plan){.device = state->plan->device, .request = state->plan->request};
     wf_fit fit;
-    (void)wf_try_for_gpu(trial, &state->choices[number].limits, &state->choices[number].picks, &fit);
+    (void)wf_try_for_gpu(trial, &state->choices[number].limits, &state->choices[number].picks,
+                         &fit);
     return WEFFT_OK;
 }
 
@@ -100,10 +101,12 @@ static int64_t lay_out_arguments(race *state) {
                          .parameters = ZEROS,
                          .parameter_count = state->plan->passes.parameter_count};
     args->in = args->in_imag = take(state->memory, in, &used);
-    args->out = args->out_imag = request->recipe.in_place ? args->in : take(state->memory, out, &used);
+    args->out = args->out_imag =
+        request->recipe.in_place ? args->in : take(state->memory, out, &used);
     for (int i = 0; i < request->binding_count; i++)
         if (request->bindings[i].kind == WF_BIND_ARGUMENT)
-            state->arrays[args->array_count++] = take(state->memory, request->bindings[i].span, &used);
+            state->arrays[args->array_count++] =
+                take(state->memory, request->bindings[i].span, &used);
     for (int i = 0; i < state->count; i++)
         workspace.end = wf_max(workspace.end, state->trials[i].workspace_bytes);
     args->workspace = take(state->memory, workspace, &used);

@@ -34,14 +34,15 @@ static wefft_status build_for_cpu(wefft_plan *plan, const wf_limits *limits) {
     return WEFFT_OK;
 }
 
-wefft_status wf_try_for_gpu(wefft_plan *plan, const wf_limits *limits, const wf_picks *picks, wf_fit *fit) {
+wefft_status wf_try_for_gpu(wefft_plan *plan, const wf_limits *limits, const wf_picks *picks,
+                            wf_fit *fit) {
     wf_gpu *gpu = plan->device->gpu;
     wf_pass_list *passes = &plan->passes;
     wf_launch_list launches = {0};
     WF_TRY(wf_plan_recipe(&plan->request.recipe, limits, wf_gpu_pass_cost, passes));
     for (int i = 0; i < wf_min(passes->pass_count, WF_PICKED_PASSES); i++)
- passes->passes[i].pick = picks->of_pass[i];
- wefft_status status = wf_gpu_generate(passes, limits, gpu->driver->dialect, &launches);
+        passes->passes[i].pick = picks->of_pass[i];
+    wefft_status status = wf_gpu_generate(passes, limits, gpu->driver->dialect, &launches);
     if (status == WEFFT_OK) {
         lay_out_workspace(plan, launches.scratch_bytes, launches.partial_bytes);
         status = wf_gpu_program_create(gpu, &launches, passes->precision, passes->scale, &plan->gpu,
@@ -80,7 +81,9 @@ static wefft_status build_for_gpu(wefft_plan *plan, wf_limits limits) {
         wf_limits tried_limits = limits;
         wefft_status status = wf_try_for_gpu(plan, &limits, &(wf_picks){{0}}, &fit);
         if (!revise_limits(plan, fit, &limits))
-            return status == WEFFT_OK && plan->request.measured ? wf_measure_plan(plan, &tried_limits) : status;
+            return status == WEFFT_OK && plan->request.measured
+                       ? wf_measure_plan(plan, &tried_limits)
+                       : status;
         wf_unbuild_for_gpu(plan);
     }
 }

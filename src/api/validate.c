@@ -233,7 +233,7 @@ wefft_status wf_validate_problem(const wefft_problem *given, wefft_problem *know
     request->recipe.in_place = problem->in_place;
     request->caller_workspace = known->flags & WEFFT_CALLER_WORKSPACE;
     request->measured = known->flags & WEFFT_MEASURE;
- WF_TRY(read_shape(known, problem, request));
+    WF_TRY(read_shape(known, problem, request));
     for (int i = 0; i < problem->rank; i++) {
         WF_TRY(
             read_padding(problem, i, known->in_shape[i], "in_shape", &problem->axes[i].in_padding));

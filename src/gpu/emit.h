@@ -109,6 +109,9 @@ void wf_emit_global_loads(wf_emitter *emitter, bool by_pairs);
 void wf_take_loaded(wf_emitter *emitter);
 void wf_emit_global_stores(wf_emitter *emitter);
 
+/* emit_prefetch.c */
+void wf_emit_prefetch(const wf_schedule *kernel, wf_writer *out);
+
 /* emit_local.c */
 void wf_emit_local_loads(wf_emitter *emitter);
 void wf_emit_local_stores(wf_emitter *emitter);

@@ -40,8 +40,9 @@ static void write_prelude(const wf_chain *chain, const wf_dialect *dialect, wf_w
         wf_write(out, "%s", BFLOAT_CONVERSIONS);
     if (chain->passes[0].cluster > 1)
         wf_write(out, "%s", dialect->clusters);
-    if (chain->count > 1)
-        wf_write(out, "%s", dialect->chains);
+    if (chain->passes[0].lines_ahead > 0)
+ wf_write(out, "%s", dialect->prefetch);
+ if (chain->count > 1) wf_write(out, "%s", dialect->chains);
     wf_emit_op_functions(chain, out);
 }
 

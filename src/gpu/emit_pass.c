@@ -164,6 +164,8 @@ void wf_emit_pass(const wf_schedule *kernel, wf_constants *constants, wf_writer 
             wf_line(out, kernel->phases[i - 1].remote || kernel->phases[i].remote
                              ? "CLUSTER_BARRIER();"
                              : "BARRIER();");
+        if (i == 1 && kernel->lines_ahead > 0)
+            wf_emit_prefetch(kernel, out);
         write_phase_and_sums(&emitter, i);
     }
     if (kernel->phases[kernel->phase_count - 1].remote)

@@ -212,7 +212,8 @@ static wefft_status generate_best(const wf_pass_list *list, int first, const wf_
                            (int)wf_min(count, SHAPES_TO_TRY)))
         return WF_OUT_OF_HOST_MEMORY();
     vary_shapes(shapes, count, pick + 1);
-    for (int i = (int)wf_max(0, wf_min(pick, count - 1)); i < count && status == WEFFT_ERROR_UNSUPPORTED; i++)
+    for (int i = (int)wf_max(0, wf_min(pick, count - 1));
+         i < count && status == WEFFT_ERROR_UNSUPPORTED; i++)
         status = wf_generate_launch(list, first, 1, &shapes[i], limits, dialect, launch);
     if (status != WEFFT_ERROR_UNSUPPORTED)
         return status;

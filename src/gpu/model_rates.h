@@ -16,6 +16,7 @@ typedef struct side_rates {
     double burst_waste, sector_waste, unfinished_sector, unfinished_row;
     double chain_latency, chain_waste, chain_scratch_row; /* where the side waits in the cache */
     double copy_work;                                     /* each element of a staged side */
+double op_near_row, op_latency, op_copy_latency; /* where ops make the accesses */
 } side_rates;
 
 typedef struct model_rates {
@@ -25,17 +26,18 @@ typedef struct model_rates {
     double cache_half_miss_fill; /* the data's size, over the cache's, at which half misses */
     double chain_overflow;
     double row_held, row_held_waste;
-    double table_room, table_near_miss, table_far_miss;
+    double prefetched_row_held, prefetched_latency, prefetched_memory_share;
+ double table_room, table_near_miss, table_far_miss;
 
     /* Instructions. */
     double issue, idle_warp, local_issue_share, code_miss;
     double double_weight, real_weight, odd_factor_work, prime_work;
     double block_work, item_work, access_work, fold_work, copy_fold_work, copy_digit_work;
-    double twiddle_work, outer_twiddle_work, multiply_work;
+    double twiddle_work, outer_twiddle_work, multiply_work, op_work;
 
     /* Local memory, for each row. */
     double exchange, conflicts, twiddle_access, twiddle_row_access, outer_twiddle_access,
-        table_access, spill;
+        table_access, op_table_access, spill;
 
     /* Clusters. */
     double remote_load, remote_store, remote_run_start, remote_misaligned;

@@ -53,6 +53,7 @@ static void profile_side(const wf_pass *pass, const wf_profile *profile, int whi
                       .tile_points = 1,
                       .folded = view->fold.length != 0,
                       .cached = view->cached,
+ .by_ops = view->by_ops,
                       .in_scratch = view->slot >= WF_SCRATCH_A,
                       .alignment = 128};
     for (int i = 0; i < profile->axis_count; i++) {
@@ -161,6 +162,16 @@ void wf_profile_pass(const wf_pass *pass, wf_profile *profile) {
             profile->axes[i].real ? profile->axes[i].length / 2 + 1 : profile->axes[i].length;
     profile_side(pass, profile, WF_LOADING, &profile->sides[WF_LOADING]);
     profile_side(pass, profile, WF_STORING, &profile->sides[WF_STORING]);
+}
+
+/* Chains, clusters and large tables need the cache for themselves, and lose by it. */
+bool wf_prefetches(const wf_profile *profile, const wf_shape *shape, const wf_limits *limits) {
+    const wf_side *source = &profile->sides[WF_LOADING];
+    int64_t bytes = source->tile_points * source->element_bytes * profile->tile_count;
+    return limits->prefetch && 2 * bytes >= limits->cache_bytes && profile->tile_count > 1 &&
+           !source->by_ops && source->arrays == 1 && !source->cached &&
+           !profile->sides[WF_STORING].cached && shape->cluster == 1 &&
+           8 * profile->table_entries * profile->value_bytes < limits->cache_bytes;
 }
 
 static bool same_digit(const wf_round *a, const wf_round *b) {

@@ -32,6 +32,7 @@ typedef struct wf_schedule {
     bool follows, leads; /* another pass of its chain */
     bool whole_rows[2];  /* each warp fills every cache line that it touches, loading and storing */
     bool loads_runs;     /* the source has neighbouring elements, so the rest of a line is wanted */
+    int64_t lines_ahead; /* a block has the cache fetch the source this much further on; or 0 */
     int loop_count;
     int loop_axes[WF_MAX_AXES];
 

@@ -34,7 +34,7 @@ enum { WF_LINES_LINK = -1, WF_SLOWEST_LINES_LINK = -2, WF_MAX_LINKS = 6 };
 typedef struct wf_side {
     int element_bytes, arrays;
     int64_t tile_points;
-    bool folded, cached, in_scratch;
+    bool folded, cached, in_scratch, by_ops;
     double item_bytes;   /* of one step of the slowest loop axis */
     int64_t reach_bytes; /* from one end of a tile to the other */
     int alignment;       /* in bytes: what the strides outside the links have in common */
@@ -99,6 +99,9 @@ int64_t wf_stride_bytes(const wf_view *view, int axis);
 wf_index wf_op_order(const wf_pass *pass, const wf_step *step);
 void wf_profile_pass(const wf_pass *pass, wf_profile *profile);
 bool wf_list_rounds(const wf_profile *profile, const wf_shape *shape, wf_rounds *rounds);
+
+/* Whether each block asks the cache for the source of a later one. */
+bool wf_prefetches(const wf_profile *profile, const wf_shape *shape, const wf_limits *limits);
 
 /* runs.c: the bytes that lie end to end in memory, on average. */
 enum { WF_WARP = 32 };

@@ -111,8 +111,8 @@ typedef struct wf_pass {
     wf_view source, destination;
     int step_count;   /* 0 makes a copy */
     bool in_place;    /* the two views share memory, so the pass needs half the cache */
-    uint8_t pick; /* which of the engine's ways to run it; 0 is the favourite */
- const wf_op *ops; /* the pass list's */
+    uint8_t pick;     /* which of the engine's ways to run it; 0 is the favourite */
+    const wf_op *ops; /* the pass list's */
     bool has_site[WF_OP_PLACES];
     wf_step steps[WF_MAX_STEPS];
     wf_op_site sites[WF_OP_PLACES]; /* by wefft_op_place */

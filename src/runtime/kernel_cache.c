@@ -43,7 +43,7 @@ static wf_kernel_cache *caches;
 
 static key key_of(const wf_launch *launch) {
     uint64_t hash = wf_hash_text(WF_EMPTY_HASH, launch->source);
-return (key){hash, launch->source, launch->threads, launch->cluster, launch->local_bytes};
+    return (key){hash, launch->source, launch->threads, launch->cluster, launch->local_bytes};
 }
 
 static bool same_key(const key *a, const key *b) {

@@ -84,7 +84,8 @@ static wefft_status build(wf_gpu_program *program, const wf_launch_list *list,
         return WF_OUT_OF_HOST_MEMORY();
     program->count = list->count;
     program->sum_commands = list->sum_launches;
-    WF_TRY(wf_run_side_by_side(list->count, acquire_kernel, &(compilation){program, list->launches}));
+    WF_TRY(
+        wf_run_side_by_side(list->count, acquire_kernel, &(compilation){program, list->launches}));
     for (int i = 0; i < program->count; i++) {
         const wf_launch *launch = &list->launches[i];
         wf_kernel *kernel = program->stages[i].kernel->kernel;

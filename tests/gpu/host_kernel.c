@@ -58,7 +58,8 @@ const wf_dialect host_dialect = {
     .chains = "#define LOAD_FRESH(place) (place)\n"
               "#define count_done hardware.count_done\n"
               "#define await_count hardware.await_count\n",
-    .early_launch = ";",
+    .prefetch = "#define PREFETCH(pointer, bytes) (void)(bytes)\n",
+ .early_launch = ";",
 };
 
 static float widen(unsigned short bits) {

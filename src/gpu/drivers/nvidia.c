@@ -41,7 +41,8 @@ bool wf_nvidia_limits(int architecture, wf_limits *limits) {
                               .processor_bytes = (int64_t)CARDS[i].processor_kib << 10,
                               .cache_bytes = (int64_t)CARDS[i].cache_mib << 20,
                               .cluster = wf_nvidia_cluster(architecture),
-                              .early_launch = architecture >= 90};
+                              .early_launch = architecture >= 90,
+ .prefetch = true};
         limits->chain_bytes = wf_nvidia_chain_bytes(limits);
         return true;
     }
