@@ -9,6 +9,7 @@
 #include "gpu/chain.h"
 #include "gpu/generate.h"
 #include "parallel.h"
+#include "pipeline_plans.h"
 #include "plan/planner.h"
 #include "problem_text.h"
 #include "record.h"
@@ -83,20 +84,29 @@ static void add_subjects(const char *word, const wefft_plan *plan, wf_pass_cost 
     }
 }
 
-enum { MOST_PLANS = 2 };
-
 typedef struct planned_word {
     const char *word;
-    wefft_plan *plans[MOST_PLANS];
+    pipeline_plans made;
 } planned_word;
 
 static void plan_word(void *words, int64_t number) {
     planned_word *next = (planned_word *)words + number;
     message error;
+    if (is_pipeline_word(next->word)) {
+        pipeline spec;
+        pipeline_tables tables;
+        require(pipeline_parse(next->word, &spec, &error) &&
+                    pipeline_tables_create(&spec, &tables, &error) &&
+                    pipeline_plans_create(site.device, &spec, &tables, &next->made, &error),
+                error.text);
+        pipeline_tables_free(&tables);
+        return;
+    }
     wefft_problem problem;
     require(problem_parse(next->word, &problem, &error), error.text);
     problem.flags |= WEFFT_CALLER_WORKSPACE;
-    require(!wefft_plan_create(site.device, &problem, next->plans), wefft_last_error());
+    require(!wefft_plan_create(site.device, &problem, next->made.plans), wefft_last_error());
+    next->made.count = 1;
 }
 
 /* Gives a chain's passes the threads of one of them, and the fewest resident blocks of any. */
@@ -302,9 +312,10 @@ int main(int argc, char **argv) {
         words[i].word = argv[4 + i];
     parallel_for(core_count(), word_count, plan_word, words);
     for (const planned_word *next = words; next < words + word_count; next++)
-        for (int i = 0; i < MOST_PLANS && next->plans[i]; i++)
+        for (int i = 0; i < next->made.count; i++)
             for (int route = 0; route < routes; route++)
-                add_subjects(next->word, next->plans[i], route ? noisy_cost : wf_gpu_pass_cost);
+                add_subjects(next->word, next->made.plans[i],
+                             route ? noisy_cost : wf_gpu_pass_cost);
     free(words);
 
     trial *trials = calloc((size_t)subject_count * (size_t)shapes + 1, sizeof *trials);

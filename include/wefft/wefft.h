@@ -183,9 +183,9 @@ typedef struct wefft_problem {
     int64_t shape[WEFFT_MAX_RANK]; /* slowest axis first; the real lengths in a real transform */
 
     /* Signed steps between neighbours, in that array's elements: complex values where they are
-     * interleaved, otherwise scalars. All zero means dense C order, with the halved axis of an
-     * in-place real array padded to 2(n/2+1). Output elements must not overlap. Gaps between them
-     * are never written. */
+     * interleaved, otherwise scalars. All zero means dense C order, with the halved axis of the
+     * real array of an in-place r2c or c2r padded to 2(n/2+1). Output elements must not overlap.
+     * Gaps between them are never written. */
     int64_t in_strides[WEFFT_MAX_RANK];
     int64_t out_strides[WEFFT_MAX_RANK];
 

@@ -84,6 +84,8 @@ wf_slot wf_bind_workspace(wf_request *request, int64_t bytes) {
 }
 
 wf_slot wf_bind_constant(wf_request *request, wf_constant *constant) {
-    return bind(request,
-                (wf_binding){.kind = WF_BIND_CONSTANT, .constant = wf_constant_hold(constant)});
+    wf_slot slot = bind(
+        request, (wf_binding){.kind = WF_BIND_CONSTANT, .constant = wf_constant_hold(constant)});
+    request->recipe.constant_slots |= UINT64_C(1) << slot;
+    return slot;
 }

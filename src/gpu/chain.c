@@ -99,7 +99,7 @@ void wf_lay_out_chain(const wf_limits *limits, wf_chain *chain) {
         wf_chain_link *link = &chain->links[i];
         kernel->follows = i > 0;
         kernel->leads = i + 1 < chain->count;
- kernel->lines_ahead = 0;
+        kernel->lines_ahead = 0;
         link->item_lines = wf_tile_count(&kernel->pass) / chain->items;
         link->chunk_blocks = (int)wf_ceil_div(link->item_lines * chain->chunk_items, kernel->lines);
         link->seats = (int)wf_ceil_div(link->chunk_blocks, chain->chunk_periods);

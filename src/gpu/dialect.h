@@ -29,9 +29,10 @@ struct wf_dialect {
     /* Defines count_done(counter), which publishes the block's stores and adds 1;
      * await_count(counter, wanted); and LOAD_FRESH(place), for what other blocks have stored. */
     const char *chains;
-    /* Defines PREFETCH(pointer, bytes), for the 128 bytes that hold that address, if there are any. */
- const char *prefetch;
- /* A statement that waits for the previous kernel to end. */
+    /* Defines PREFETCH(pointer, bytes), for the 128 bytes that hold that address, if there are any.
+     */
+    const char *prefetch;
+    /* A statement that waits for the previous kernel to end. */
     const char *early_launch;
 };
 

@@ -41,22 +41,25 @@ static void write_prelude(const wf_chain *chain, const wf_dialect *dialect, wf_w
     if (chain->passes[0].cluster > 1)
         wf_write(out, "%s", dialect->clusters);
     if (chain->passes[0].lines_ahead > 0)
- wf_write(out, "%s", dialect->prefetch);
- if (chain->count > 1) wf_write(out, "%s", dialect->chains);
+        wf_write(out, "%s", dialect->prefetch);
+    if (chain->count > 1)
+        wf_write(out, "%s", dialect->chains);
     wf_emit_op_functions(chain, out);
 }
 
-static void write_buffer_argument(const char *name, wf_writer *out) {
-    wf_line(out, "    GLOBAL char *%s, wide %s_offset,", name, name);
+/* Loads from a constant may then go ahead of an op's stores. */
+static void write_buffer_argument(const char *name, bool is_constant, wf_writer *out) {
+    wf_line(out, "    GLOBAL char *%s%s, wide %s_offset,", is_constant ? "RESTRICT " : "", name,
+            name);
 }
 
 static void open_kernel(const wf_launch *launch, int resident, const wf_dialect *dialect,
                         wf_writer *out) {
     wf_line(out, "KERNEL(%d, %d) %s(", launch->threads, resident, launch->name);
     for (int slot = 0; slot < launch->slot_count; slot++)
-        write_buffer_argument(wf_name_slot(slot).text, out);
-    write_buffer_argument("input_imag", out);
-    write_buffer_argument("output_imag", out);
+        write_buffer_argument(wf_name_slot(slot).text, launch->constant_slots >> slot & 1, out);
+    write_buffer_argument("input_imag", false, out);
+    write_buffer_argument("output_imag", false, out);
     for (int i = 0; i < launch->parameter_count; i++)
         wf_line(out, "    real parameter_%d,", i);
     wf_open(out, "    GLOBAL const real2 *RESTRICT tables, wide count, real scale)");

@@ -5,7 +5,6 @@
 
 #include <inttypes.h>
 
-
 /* A block's source as runs of neighbouring bytes. */
 typedef struct runs {
     int64_t bytes;

@@ -120,6 +120,7 @@ wefft_status wf_generate_launch(const wf_pass_list *list, int first, int count,
                           .pass_count = count,
                           .slot_count = list->slot_count,
                           .parameter_count = list->parameter_count,
+                          .constant_slots = list->constant_slots,
                           .sums = wf_sums_of(&list->passes[first]),
                           .first_partial = launch->first_partial};
     wf_chain *chain = calloc(1, sizeof *chain);

@@ -26,6 +26,7 @@ typedef struct wf_launch {
     char *description;          /* a few lines for `wefft explain` */
     int first_pass, pass_count; /* none in a launch that adds up partial sums */
     int slot_count, parameter_count;
+    uint64_t constant_slots;
 
     /* Each block's partial sums lie together, from this scalar of WF_PARTIAL_SUMS on. */
     wf_sum_range sums;

@@ -32,8 +32,8 @@ typedef struct tally {
     double tiles;            /* in a block; a fraction if the block is in a cluster */
     double near_cache_bytes; /* what the resident blocks' tiles leave of the first-level cache */
     double miss_share;       /* of the traffic, what goes beyond the far cache */
-    double code_length; /* in instructions */
- bool prefetches;
+    double code_length;      /* in instructions */
+    bool prefetches;
     double cycles[WF_RESOURCE_COUNT];
 } tally;
 
@@ -127,10 +127,10 @@ static void add_butterflies(tally *block) {
     const wf_profile *profile = block->profile;
     const wf_rounds *rounds = block->rounds;
     double weight = profile->value_bytes > 8 ? RATES.double_weight : 1;
-    double pointwise =
-        (RATES.multiply_work * (double)profile->multiplied_points +
-         RATES.outer_twiddle_work * (double)profile->twiddled_points + RATES.op_work * (double)profile->op_work) /
-        (double)(profile->tile_points * wf_max(1, rounds->phase_count));
+    double pointwise = (RATES.multiply_work * (double)profile->multiplied_points +
+                        RATES.outer_twiddle_work * (double)profile->twiddled_points +
+                        RATES.op_work * (double)profile->op_work) /
+                       (double)(profile->tile_points * wf_max(1, rounds->phase_count));
     for (int i = 0, round = 0; i < rounds->phase_count; i++) {
         double arithmetic = pointwise, twiddles = 0;
         for (; round < rounds->count && rounds->rounds[round].phase == i; round++) {
@@ -189,7 +189,9 @@ static void add_exchanges(tally *block) {
     double table_bytes = (double)profile->table_entries * profile->value_bytes;
     double near_misses = table_bytes / (table_bytes + RATES.table_room * block->near_cache_bytes);
     double far_misses = table_bytes / (table_bytes + far_cache_bytes(block->limits) / 4);
-    block->cycles[WF_LOCAL] += table_rows * (profile->op_work ? RATES.op_table_access : RATES.table_access) + twiddle_rows * RATES.outer_twiddle_access;
+    block->cycles[WF_LOCAL] +=
+        table_rows * (profile->op_work ? RATES.op_table_access : RATES.table_access) +
+        twiddle_rows * RATES.outer_twiddle_access;
     block->cycles[WF_FAR_CACHE] += table_rows * RATES.table_near_miss * near_misses;
     block->cycles[WF_MEMORY] += table_rows * RATES.table_far_miss * far_misses;
 }
@@ -246,13 +248,17 @@ static void add_side(tally *block, int which) {
     block->cycles[WF_ISSUE] += elements / WF_WARP * (side->folded ? RATES.fold_work : 0);
     if (side->by_ops) {
         block->cycles[WF_LOCAL] += rows * RATES.sides[which].op_near_row;
-        block->cycles[WF_LATENCY] += ceil(elements / shape->threads) * (copies ? RATES.sides[which].op_copy_latency : RATES.sides[which].op_latency);
+        block->cycles[WF_LATENCY] +=
+            ceil(elements / shape->threads) *
+            (copies ? RATES.sides[which].op_copy_latency : RATES.sides[which].op_latency);
     }
-    if (which == WF_STORING) return; /* A load holds a row of the near cache until it is answered. */
+    if (which == WF_STORING)
+        return; /* A load holds a row of the near cache until it is answered. */
     double touched_rows =
         rows * (1 + RATES.row_held_waste * waste(&block->runs[which].block, ROW_BYTES));
-    block->cycles[WF_LINE_ROOM] +=
-        touched_rows * RATES.row_held * ROW_BYTES / block->near_cache_bytes * (block->prefetches ? RATES.prefetched_row_held : 1);
+    block->cycles[WF_LINE_ROOM] += touched_rows * RATES.row_held * ROW_BYTES /
+                                   block->near_cache_bytes *
+                                   (block->prefetches ? RATES.prefetched_row_held : 1);
     double batch = copies ? 12 : fmax(block->rounds->phases[0].points, 192.0 / value_bytes);
     double points =
         copies ? elements
@@ -260,7 +266,8 @@ static void add_side(tally *block, int which) {
                      block->tiles;
     double waits = ceil(points / shape->threads / batch - 0.01);
     block->cycles[WF_LATENCY] +=
-        waits * (RATES.cache_latency + block->miss_share * RATES.memory_latency * (block->prefetches ? RATES.prefetched_latency : 1));
+        waits * (RATES.cache_latency + block->miss_share * RATES.memory_latency *
+                                           (block->prefetches ? RATES.prefetched_latency : 1));
 }
 
 static double miss_share(const wf_profile *profile, const wf_limits *limits) {
@@ -300,7 +307,8 @@ static void spread_over_processors(tally *block, wf_estimate *estimate) {
 
     cycles[WF_ISSUE] += RATES.block_work + RATES.local_issue_share * cycles[WF_LOCAL];
     double lifetime = RATES.block_latency + cycles[WF_LATENCY] +
-                      (block->prefetches ? RATES.prefetched_memory_share : RATES.own_memory_share) * cycles[WF_MEMORY] +
+                      (block->prefetches ? RATES.prefetched_memory_share : RATES.own_memory_share) *
+                          cycles[WF_MEMORY] +
                       RATES.own_issue_share * cycles[WF_ISSUE] +
                       RATES.own_local_share * (cycles[WF_LOCAL] + cycles[WF_NETWORK]);
     /* A block also waits for its neighbours' use of the processor. */
@@ -355,8 +363,9 @@ wf_estimate wf_estimate_shape(const wf_profile *profile, const wf_shape *shape,
     block.miss_share = miss_share(profile, limits);
     for (int which = WF_LOADING; which <= WF_STORING; which++)
         block.runs[which] = wf_measure_runs(profile, shape, rounds, which);
-    block.prefetches = wf_prefetches(profile, shape, limits) && exchange_count(&block) > 0 && 2 * block.runs[WF_LOADING].tile.bytes >= ROW_BYTES;
- add_butterflies(&block);
+    block.prefetches = wf_prefetches(profile, shape, limits) && exchange_count(&block) > 0 &&
+                       2 * block.runs[WF_LOADING].tile.bytes >= ROW_BYTES;
+    add_butterflies(&block);
     /* Long code outruns the instruction cache. */
     block.cycles[WF_ISSUE] *= 1 + RATES.code_miss * block.code_length / 1000;
     add_side(&block, WF_LOADING);

@@ -16,7 +16,7 @@ typedef struct side_rates {
     double burst_waste, sector_waste, unfinished_sector, unfinished_row;
     double chain_latency, chain_waste, chain_scratch_row; /* where the side waits in the cache */
     double copy_work;                                     /* each element of a staged side */
-double op_near_row, op_latency, op_copy_latency; /* where ops make the accesses */
+    double op_near_row, op_latency, op_copy_latency;      /* where ops make the accesses */
 } side_rates;
 
 typedef struct model_rates {
@@ -27,7 +27,7 @@ typedef struct model_rates {
     double chain_overflow;
     double row_held, row_held_waste;
     double prefetched_row_held, prefetched_latency, prefetched_memory_share;
- double table_room, table_near_miss, table_far_miss;
+    double table_room, table_near_miss, table_far_miss;
 
     /* Instructions. */
     double issue, idle_warp, local_issue_share, code_miss;

@@ -53,7 +53,7 @@ static void profile_side(const wf_pass *pass, const wf_profile *profile, int whi
                       .tile_points = 1,
                       .folded = view->fold.length != 0,
                       .cached = view->cached,
- .by_ops = view->by_ops,
+                      .by_ops = view->by_ops,
                       .in_scratch = view->slot >= WF_SCRATCH_A,
                       .alignment = 128};
     for (int i = 0; i < profile->axis_count; i++) {

@@ -138,7 +138,8 @@ static int64_t lines_ahead(const wf_profile *profile, const wf_shape *shape,
                            const wf_limits *limits) {
     const wf_side *source = &profile->sides[WF_LOADING];
     int64_t bytes = limits->cache_bytes / 6;
-    return wf_round_up(wf_max(1, bytes / (source->tile_points * source->element_bytes)), shape->lines);
+    return wf_round_up(wf_max(1, bytes / (source->tile_points * source->element_bytes)),
+                       shape->lines);
 }
 
 bool wf_schedule_kernel(const wf_pass *pass, const wf_candidate *candidate, const wf_limits *limits,
@@ -161,7 +162,8 @@ bool wf_schedule_kernel(const wf_pass *pass, const wf_candidate *candidate, cons
     kernel->cluster = shape->cluster;
     kernel->cluster_digit = -1;
     kernel->loop_count = wf_order_loop_axes(pass, kernel->loop_axes);
-    kernel->lines_ahead = wf_prefetches(&profile, shape, limits) ? lines_ahead(&profile, shape, limits) : 0;
+    kernel->lines_ahead =
+        wf_prefetches(&profile, shape, limits) ? lines_ahead(&profile, shape, limits) : 0;
     cut_phases(kernel, shape, &rounds);
     for (int i = 0; i < kernel->phase_count; i++)
         spread_phase(kernel, &kernel->phases[i]);

@@ -28,7 +28,7 @@ typedef struct wf_limits {
     int cluster;             /* the most blocks that can share local memory; 1 without clusters */
     bool early_launch;       /* a kernel can be started while the one before it is still running */
     uint8_t spare_registers; /* for each thread, beyond the estimate: raised if a kernel spills */
- bool prefetch; /* a kernel can have the second-level cache fetch any address */
+    bool prefetch;           /* a kernel can have the second-level cache fetch any address */
 } wf_limits;
 
 #endif

@@ -82,8 +82,7 @@ static int64_t view_bytes(const wf_pass *pass, const wf_view *view, int step) {
     int64_t bytes = wf_scalar_bytes(view->storage);
     for (int axis = 0; axis < pass->axis_count; axis++)
         bytes *= extents[axis];
-    if (view->by_ops)
-        return 0;
+
     return view->format == WF_REAL ? bytes : 2 * bytes;
 }
 

@@ -148,6 +148,7 @@ typedef struct wf_pass_list {
     int op_count;
     wf_op *ops;
     int slot_count, parameter_count, sum_count; /* that an execution binds */
+    uint64_t constant_slots;                    /* the recipe's */
 } wf_pass_list;
 
 void wf_pass_list_free(wf_pass_list *list);
@@ -182,7 +183,7 @@ void wf_extents_at(const wf_pass *pass, int step, int64_t extents[WF_MAX_AXES]);
 int64_t wf_tile_points(const wf_pass *pass);
 int64_t wf_tile_count(const wf_pass *pass);
 
-/* The bytes that the pass reads plus those that it writes, tables and ops aside. */
+/* The bytes that the pass reads plus those that it writes, tables aside. */
 int64_t wf_pass_traffic(const wf_pass *pass);
 
 /* Lists every index in the pass, for rewrites that treat them all alike, and returns their number.

@@ -120,6 +120,7 @@ static wefft_status keep_if_planned(wefft_status status, wf_pass_list *list) {
 wefft_status wf_plan_recipe(const wf_recipe *recipe, const wf_limits *limits, wf_pass_cost *cost,
                             wf_pass_list *list) {
     *list = empty_list(recipe->in_place);
+    list->constant_slots = recipe->constant_slots;
     wefft_status status = copy_ops(recipe->ops, recipe->op_count, list);
     for (int i = 0; i < recipe->stage_count && status == WEFFT_OK; i++)
         status = plan_stage(&recipe->stages[i], limits, cost, list);

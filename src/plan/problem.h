@@ -48,7 +48,8 @@ enum { WF_MAX_OPS = WEFFT_MAX_OPS + WEFFT_MAX_ARRAYS + 2 * WF_MAX_STAGES_IN_RECI
 /* Problems that run one after another. At most one has a scale, and all have the same arithmetic.
  */
 typedef struct wf_recipe {
-    bool in_place; /* the plan's input and output are the same memory */
+    bool in_place;           /* the plan's input and output are the same memory */
+    uint64_t constant_slots; /* bit s: nothing writes to slot s, or reaches it by another way */
     int stage_count, op_count;
     wf_problem stages[WF_MAX_STAGES_IN_RECIPE];
     wf_op ops[WF_MAX_OPS];

@@ -59,7 +59,7 @@ const wf_dialect host_dialect = {
               "#define count_done hardware.count_done\n"
               "#define await_count hardware.await_count\n",
     .prefetch = "#define PREFETCH(pointer, bytes) (void)(bytes)\n",
- .early_launch = ";",
+    .early_launch = ";",
 };
 
 static float widen(unsigned short bits) {

@@ -83,7 +83,8 @@ static void read_limits(wf_cuda *cuda) {
             attribute(cuda, WF_CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR),
         .cache_bytes = attribute(cuda, WF_CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE),
         .cluster = has_clusters ? wf_nvidia_cluster(cuda->compiler.architecture) : 1,
-        .early_launch = has_clusters && graphs_can_launch_early(cuda)};
+        .early_launch = has_clusters && graphs_can_launch_early(cuda),
+        .prefetch = true};
     cuda->gpu.limits.chain_bytes = wf_nvidia_chain_bytes(&cuda->gpu.limits);
 }
 

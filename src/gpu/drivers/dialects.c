@@ -63,8 +63,9 @@ const wf_dialect wf_cuda_dialect = {
 
               "}\n",
     .prefetch = "#define PREFETCH(pointer, bytes) \\\n"
- "    asm volatile(\"prefetch.global.L2 [%0];\" :: \"l\"((const char *)(pointer) + (bytes)))\n",
- .early_launch = "asm volatile(\"griddepcontrol.wait;\" ::: \"memory\");",
+                "    asm volatile(\"prefetch.global.L2 [%0];\" :: \"l\"((const char *)(pointer) + "
+                "(bytes)))\n",
+    .early_launch = "asm volatile(\"griddepcontrol.wait;\" ::: \"memory\");",
     .clusters =
         "#define CLUSTER_BARRIER() \\\n"
         "    asm volatile(\"barrier.cluster.arrive; barrier.cluster.wait;\" ::: \"memory\")\n"

@@ -42,7 +42,7 @@ bool wf_nvidia_limits(int architecture, wf_limits *limits) {
                               .cache_bytes = (int64_t)CARDS[i].cache_mib << 20,
                               .cluster = wf_nvidia_cluster(architecture),
                               .early_launch = architecture >= 90,
- .prefetch = true};
+                              .prefetch = true};
         limits->chain_bytes = wf_nvidia_chain_bytes(limits);
         return true;
     }
