@@ -139,6 +139,8 @@ static wefft_status write_request(wefft_device *device, const wefft_convolution 
         placements[axis] = place_axis(&problem, axis);
     wefft_problem trip = padded_trip(&problem, placements);
     WF_TRY(wf_read_round_trip(&trip, request));
+    if (request->empty) /* with a kernel for each item, there is none to read */
+        return WEFFT_OK;
 
     int64_t strides[WEFFT_MAX_RANK];
     wf_constant *spectrum = NULL;

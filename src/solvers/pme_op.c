@@ -1,5 +1,6 @@
 /* The PME solve, written as any user's op is. It has no branch, so that the host's loops vectorise:
- * after a change, see that -fopt-info-vec still lists all eight. */
+ * see -fopt-info-vec after a change. GCC would turn a comparison's 0 or 1 into a branch, so those
+ * come from sign bits. */
 #include "solvers/pme_op.h"
 
 #include "base/error.h"
@@ -44,10 +45,30 @@ WEFFT_DEFINE_CODE(pme_solve, 1, WF_PME_PARAMETERS, WEFFT_PME_SUM_COUNT,
     im *= g + origin;)
 /* clang-format on */
 
+/* In the usual layouts a row's points are neighbours in kz. A copy of the loops that knows this
+ * loads 1 / Bz as vectors, and takes what depends on kx and ky alone out of the rows. */
+#define DEFINE_ROWS_ALONG_Z(name, loops)                                                           \
+    WEFFT_WIDE_VECTORS_ __attribute__((flatten)) static void name(const wefft_span *span) {        \
+        const int *step = span->index_per_point;                                                   \
+        if (step[0] != 0 || step[1] != 0 || step[2] != 1) {                                        \
+            loops(span);                                                                           \
+            return;                                                                                \
+        }                                                                                          \
+        wefft_span known = *span;                                                                  \
+        known.index_per_point[0] = known.index_per_point[1] = 0;                                   \
+        known.index_per_point[2] = 1;                                                              \
+        loops(&known);                                                                             \
+    }
+
+DEFINE_ROWS_ALONG_Z(wide_loops_f32, pme_solve_wide_f32_)
+DEFINE_ROWS_ALONG_Z(wide_loops_f64, pme_solve_wide_f64_)
+
 wefft_status wf_add_pme_op(wf_request *request, wf_constant *table) {
     wf_op *op = NULL;
     WF_TRY(wf_add_op(request, &pme_solve, WF_DECAY_PREAMBLE, WEFFT_AT_SPECTRUM, &op));
     op->arrays[0] = wf_bind_constant(request, table);
+    op->code.loops[1][WEFFT_F32] = wide_loops_f32;
+    op->code.loops[1][WEFFT_F64] = wide_loops_f64;
     op->work = WORK;
     return WEFFT_OK;
 }

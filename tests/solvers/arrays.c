@@ -20,8 +20,8 @@ void choose_shape(random_stream *random, int64_t most_points, strided *array) {
     int first = (int)random_between(random, 0, array->rank - 1);
     for (int i = 0; i < array->rank; i++) {
         int left = array->rank - i;
-        double share = left == 1 ? 1 : (1 + 0.99 * random_signed(random)) / left;
-        int64_t length = random_one_in(random, 20) ? 1 : (int64_t)pow(room, share);
+        double share = left == 1 ? 1 : (1 + 0.99 * pow(random_signed(random), 3)) / left;
+        int64_t length = random_one_in(random, 20) ? 1 : llround(pow(room, share));
         int64_t largest_factor = random_one_in(random, 4) ? length : 13;
         while (largest_prime_factor(length) > largest_factor)
             length--;

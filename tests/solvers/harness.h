@@ -44,7 +44,7 @@ typedef struct strided {
 
 int64_t element_count(const strided *array);
 
-/* Each length is from 1 up, often smooth, and their product is at most `most_points`. */
+/* Each length is from 1 up, often smooth, and their product is up to about `most_points`. */
 void choose_shape(random_stream *random, int64_t most_points, strided *array);
 
 void make_dense(strided *array);
