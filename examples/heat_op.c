@@ -16,6 +16,7 @@ enum { POINTS = 1000, MODES = POINTS / 2 + 1 };
 /* clang-format off */
 WEFFT_DEFINE_CODE(cool, 1, 1, 1,
     const int k = index[0];
+    /* NOLINTNEXTLINE(performance-type-promotion-in-math-fn): on a GPU, exp follows its argument */
     const real factor = (real)exp(-parameter[0] * array[0][k]);
     re *= factor;
     im *= factor;

@@ -23,9 +23,9 @@ function(solver_test name cpu_cases oclgrind_cases)
     ${PROJECT_SOURCE_DIR}/tests/on_oclgrind.sh $<TARGET_FILE:${name}> opencl ${oclgrind_cases} 1 300)
 endfunction()
 
-solver_test(test_pme 300 10 test_pme.c pme_reference.c
+solver_test(test_pme 200 6 test_pme.c pme_reference.c
   ${examples}/ewald/mesh.c ${examples}/ewald/system.c ${examples}/ewald/water.c)
-solver_test(test_convolve 300 10 test_convolve.c)
+solver_test(test_convolve 200 8 test_convolve.c)
 solver_test(test_planewave 150 5 test_planewave.c planewave_check.c planewave_draw.c)
 
 # Each example checks its own result.

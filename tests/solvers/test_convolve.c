@@ -215,32 +215,38 @@ static wefft_plan *plan_case(wefft_device *device, const convolution_case *test,
     return plan;
 }
 
+/* `old` is the output to accumulate into, or NULL. */
+static void compare_with_definition(wefft_device *device, const convolution_case *test,
+                                    const wide *taps, const wide *input, const wide *old) {
+    wefft_plan *plan = plan_case(device, test, taps);
+    wide *output = run_guarded(&(guarded_run){.device = device,
+                                              .plan = plan,
+                                              .flags = test->problem.flags,
+                                              .in = test->in,
+                                              .out = test->out,
+                                              .input = input,
+                                              .old_output = old});
+    wide *exact = convolve_exactly(test, input, taps);
+    for (int64_t i = 0; old && i < element_count(&test->out); i++)
+        exact[i] = wide_add(exact[i], old[i]);
+    double allowed = relative_bound(test, wefft_plan_passes(plan)) * expected_rms(test);
+    require_close(output, exact, element_count(&test->out),
+                  old ? allowed + unit_roundoff(test->out.precision) : allowed);
+    wefft_plan_destroy(plan);
+    free(output);
+    free(exact);
+}
+
 static void random_case(wefft_device *device, random_stream *random, int64_t most_points) {
     convolution_case test = choose_case(random, most_points);
     describe(&test);
     wide *taps = random_values(random, &test.kernel);
     wide *input = random_values(random, &test.in);
     wide *old = test.problem.flags & WEFFT_ACCUMULATE ? random_values(random, &test.out) : NULL;
-    wefft_plan *plan = plan_case(device, &test, taps);
-    wide *output = run_guarded(&(guarded_run){.device = device,
-                                              .plan = plan,
-                                              .flags = test.problem.flags,
-                                              .in = test.in,
-                                              .out = test.out,
-                                              .input = input,
-                                              .old_output = old});
-    wide *exact = convolve_exactly(&test, input, taps);
-    for (int64_t i = 0; old && i < element_count(&test.out); i++)
-        exact[i] = wide_add(exact[i], old[i]);
-    double allowed = relative_bound(&test, wefft_plan_passes(plan)) * expected_rms(&test);
-    require_close(output, exact, element_count(&test.out),
-                  old ? allowed + unit_roundoff(test.out.precision) : allowed);
-    wefft_plan_destroy(plan);
+    compare_with_definition(device, &test, taps, input, old);
     free(taps);
     free(input);
     free(old);
-    free(output);
-    free(exact);
 }
 
 /* ---- Fixed checks ---- */
@@ -278,6 +284,29 @@ static void known_values(wefft_device *device) {
             REQUIRE(fabsl(output[j].re - ROWS[i].values[j]) < 0.01);
         wefft_plan_destroy(plan);
         free(output);
+    }
+}
+
+/* A bank of filters on one input, and the frames of overlap-save. */
+static void overlapping_inputs(wefft_device *device) {
+    enum { ITEMS = 3, FRAME = 20, TAPS = 5, OUTPUTS = FRAME - TAPS + 1 };
+    for (int hop = 0; hop <= OUTPUTS; hop += OUTPUTS) {
+        convolution_case test = {
+            .problem = {WEFFT_CONVOLUTION_INIT, .mode = WEFFT_VALID, .rank = 2, .batch_axes = 1,
+                        .shape = {ITEMS, FRAME}, .in_strides = {hop, 1},
+                        .kernel_shape = {ITEMS, TAPS}},
+            .in = {.rank = 2, .shape = {ITEMS, FRAME}, .strides = {hop, 1}},
+            .kernel = {.rank = 2, .shape = {ITEMS, TAPS}, .strides = {TAPS, 1}},
+            .out = {.rank = 2, .shape = {ITEMS, OUTPUTS}, .strides = {OUTPUTS, 1}}};
+        random_stream random = {0};
+        wide *taps = random_values(&random, &test.kernel);
+        wide *signal = random_values(&random, &test.in);
+        wide frames[ITEMS * FRAME];
+        for (int i = 0; i < ITEMS * FRAME; i++)
+            frames[i] = signal[i / FRAME * hop + i % FRAME];
+        compare_with_definition(device, &test, taps, frames, NULL);
+        free(taps);
+        free(signal);
     }
 }
 
@@ -348,6 +377,7 @@ static void planning_for_a_named_target(void) {
 
 static void fixed_checks(wefft_device *device) {
     known_values(device);
+    overlapping_inputs(device);
     fast_lengths();
     bad_input(device);
     an_empty_batch_needs_no_buffers(device);
