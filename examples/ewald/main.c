@@ -87,14 +87,26 @@ static double rms_force(int count, double (*a)[3], double sign, double (*b)[3]) 
     return sqrt(squares / count);
 }
 
+static bool names_a_device(const char *word) {
+    static const char *const NAMES[] = {"auto", "cpu", "cuda", "hip", "opencl"};
+    size_t length = strcspn(word, ":");
+    for (size_t i = 0; i < sizeof NAMES / sizeof *NAMES; i++)
+        if (strlen(NAMES[i]) == length && strncmp(word, NAMES[i], length) == 0)
+            return true;
+    return false;
+}
+
 int main(int argc, char **argv) {
-    if (argc > 3) {
+    const char *name = argc > 1 && names_a_device(argv[1]) ? argv[1] : NULL;
+    int file_at = name ? 2 : 1;
+    if (argc > file_at + 1) {
         fputs("usage: ewald [auto | cpu | cuda | opencl] [WATER_FILE]\n", stderr);
         return EXIT_FAILURE;
     }
     wefft_device *device = NULL;
-    require(wefft_device_open(argc > 1 ? argv[1] : "auto", &device));
-    charges system = argc > 2 ? read_water(argv[2]) : rock_salt(4, SALT_SPACING);
+    require(wefft_device_open(name ? name : "auto", &device));
+    const char *path = argv[file_at];
+    charges system = path ? read_water(path) : rock_salt(4, SALT_SPACING);
     double beta = 5.6 / system.width;
     double(*near)[3] = zeros(system.count, sizeof *near);
     double(*far)[3] = zeros(system.count, sizeof *far);
@@ -103,13 +115,13 @@ int main(int argc, char **argv) {
 
     printf("wefft %s on %s (%s)\n", wefft_version(), wefft_device_name(device),
            wefft_device_description(device));
-    printf("system      %d %s\n", system.count, argc > 2 ? "atoms of water" : "ions of NaCl");
+    printf("system      %d %s\n", system.count, path ? "atoms of water" : "ions of NaCl");
     double reciprocal = mesh_sum(device, &system, beta, far);
     double exact = reciprocal_sum(&system, beta, exact_far);
     double total = real_space + reciprocal;
     printf("reciprocal  %.7g K = %.7g kJ/mol\n", reciprocal, reciprocal * KJ_PER_MOL_IN_K);
     printf("energy      %.7g K = %.7g kJ/mol\n", total, total * KJ_PER_MOL_IN_K);
-    if (argc <= 2)
+    if (!path)
         printf("Madelung    %.8f; the true constant is %.8f\n",
                -2 * total * SALT_SPACING / (COULOMB * system.count), SALT_MADELUNG);
     printf("forces      %.6g K/A RMS; on the first atom (%.6g, %.6g, %.6g)\n",
@@ -121,7 +133,7 @@ int main(int argc, char **argv) {
     double force_error = rms_force(system.count, far, -1, exact_far);
     printf("error       %.1e of the reciprocal energy, %.1e K/A RMS in the forces\n", energy_error,
            force_error);
-    int accurate = energy_error < 1e-5 && force_error < 1e-4 * COULOMB * beta * beta;
+    bool accurate = energy_error < 1e-5 && force_error < 1e-4 * COULOMB * beta * beta;
 
     wefft_device_close(device);
     free(system.atoms);

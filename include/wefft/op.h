@@ -140,6 +140,8 @@ WEFFT_PAIRS_(double, f64)
 #endif
 
 #if defined(__clang__)
+/* An op that calls libm cannot be vectorised, which is no fault. */
+#pragma clang diagnostic ignored "-Wpass-failed"
 #define WEFFT_INDEPENDENT_ _Pragma("clang loop vectorize(assume_safety)")
 #elif defined(__GNUC__)
 #define WEFFT_INDEPENDENT_ _Pragma("GCC ivdep")

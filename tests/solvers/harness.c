@@ -13,13 +13,13 @@
 /* With fewer elements than this, the RMS of the errors is a matter of chance. */
 enum { LEAST_SAMPLE = 64, LARGEST_ERROR_FACTOR = 10 };
 
-/* The last two are a small GPU, on which modest problems take clusters or chains. */
+/* On this, modest problems take clusters or chains. */
+#define SMALL_GPU "processors=2,tile_bytes=20000,processor_bytes=65536,"
+
 static const char *const SHRUNKEN_LIMITS[] = {
     "tile_bytes=512,threads=32,max_prime=13,max_radix=8,cluster=1",
     "tile_bytes=4096,threads=64,max_prime=7,max_radix=8,max_real_length=16",
-    "processors=2,tile_bytes=20000,processor_bytes=65536,chain_bytes=0",
-    "processors=2,tile_bytes=20000,processor_bytes=65536,cluster=1,chain_bytes=131072,"
-    "cache_bytes=393216"};
+    SMALL_GPU "chain_bytes=0", SMALL_GPU "cluster=1,chain_bytes=131072,cache_bytes=393216"};
 
 /* Errors as fractions of what is allowed. */
 static struct {
