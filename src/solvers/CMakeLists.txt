@@ -5,3 +5,7 @@ target_sources(wefft_objects PRIVATE convolve.c fast_length.c kernel_spectrum.c 
 # In any build type: the op's loops are much of a PME step on the CPU, and need the vectoriser.
 set_source_files_properties(pme_op.c TARGET_DIRECTORY wefft_objects
   PROPERTIES COMPILE_OPTIONS "-O3;-ffp-contract=fast")
+
+# Its ops would become vector gathers, which are slower than the scalar loads that they replace.
+set_source_files_properties(r2r_line.c TARGET_DIRECTORY wefft_objects
+  PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)

@@ -23,27 +23,29 @@
 
 /* ---- The ops. Their array 0 is the real one, and `offset` leads to the line. ---- */
 
-/* Point p is element p * step - shift of the extension, and from n on that is x[mirror - it]. */
+/* Point p is E[p * step - shift], where E[i] is x[mirror - i] from i = n on. */
 typedef struct extension {
     int64_t step, mirror;
-    bool shift; /* then the two points about which the extension is odd are in no array */
+    int64_t first_in_image; /* the first point that reaches E[n] */
+    bool shift;             /* then E[-1] and E[n] are zeros, which no array holds */
     bool negates_image, negates_odd_points;
 } extension;
 
-#define LENGTH ((int)setting[0])
-#define STRIDE setting[1]
-#define STEP ((int)setting[2])
-#define MIRROR ((int)setting[3])
-#define SHIFT ((int)setting[4])
-#define NEGATES_IMAGE ((int)setting[5])
-#define NEGATES_ODD_POINTS ((int)setting[6])
+/* The settings that set_extension writes. The first three count scalars of the array. */
+#define START setting[0]
+#define IMAGE_START setting[1]
+#define STEP setting[2]
+#define FIRST_IN_IMAGE ((int)setting[3])
+#define HAS_ZEROS setting[4]
+#define NEGATES_IMAGE setting[5]
+#define NEGATES_ODD_POINTS setting[6]
 
+/* Each test of a setting comes first, so that a CPU's compiler can take it out of the loop. */
 #define LOCATE_IN_EXTENSION                                                                        \
-    const int extended = index[0] * STEP - SHIFT;                                                  \
-    const int in_image = extended >= LENGTH;                                                       \
-    const int element = in_image ? MIRROR - extended : extended;                                   \
-    const int exists = !SHIFT | ((unsigned)element < (unsigned)LENGTH);                            \
-    const int negated = (in_image & NEGATES_IMAGE) ^ (index[0] & NEGATES_ODD_POINTS)
+    const int in_image = index[0] >= FIRST_IN_IMAGE;                                               \
+    const wide place =                                                                             \
+        in_image ? offset + IMAGE_START - index[0] * STEP : offset + START + index[0] * STEP;      \
+    const int is_zero = HAS_ZEROS && ((index[0] == 0) | (index[0] == FIRST_IN_IMAGE))
 
 /* Point k is two reals, at first + k * first_step and at second + k * second_step. */
 typedef struct pairs {
@@ -51,24 +53,27 @@ typedef struct pairs {
     bool lone_start; /* point 0 is real, and has only the first */
 } pairs;
 
+/* The settings are those five fields, in scalars of the array. */
 #define LOCATE_PAIR                                                                                \
     const wide first = offset + setting[0] + index[0] * setting[1];                                \
     const wide partner = offset + setting[2] + index[0] * setting[3];                              \
-    const wide second = ((int)setting[4] & (index[0] == 0)) ? first : partner;                     \
+    const wide second = setting[4] && index[0] == 0 ? first : partner;                             \
     const real2 twiddle = load_pair(array[1], index[0])
 
 /* clang-format off */
 WEFFT_DEFINE_CODE(read_extension, 1, 0, 0,
     LOCATE_IN_EXTENSION;
-    const real value = array[0][offset + (exists ? element : 0) * STRIDE];
-    re = exists ? (negated ? -value : value) : 0;)
+    re = array[0][is_zero ? offset : place];
+    re = is_zero ? 0 : re;
+    re = NEGATES_IMAGE && in_image ? -re : re;
+    re = NEGATES_ODD_POINTS && (index[0] & 1) ? -re : re;)
 
-/* The transform of an odd extension, which alone has a shift, is imaginary. */
+/* The transform of an odd extension, which alone has zeros, is imaginary. */
 WEFFT_DEFINE_CODE(write_extension, 1, 0, 0,
     LOCATE_IN_EXTENSION;
-    const real value = SHIFT ? -im : re;
-    if (exists)
-        array[0][offset + element * STRIDE] = negated ? -value : value;)
+    const real value = HAS_ZEROS ? -im : re;
+    if (!is_zero)
+        array[0][place] = NEGATES_IMAGE && in_image ? -value : value;)
 
 WEFFT_DEFINE_CODE(read_pairs, 2, 0, 0,
     LOCATE_PAIR;
@@ -111,13 +116,23 @@ static pairs reversed(pairs given, int64_t n) {
                    given.lone_start};
 }
 
+/* The even elements upwards, and then the odd ones downwards (Makhoul's order). */
+static extension every_second(int64_t n, bool negates_image) {
+    return (extension){.step = 2,
+                       .mirror = 2 * n - 1,
+                       .first_in_image = (n + 1) / 2,
+                       .negates_image = negates_image};
+}
+
 static method type_1(int64_t n, bool sine) {
-    return (method){
-        .dft_length = sine ? 2 * n + 2 : 2 * n - 2,
-        .sign = WEFFT_FORWARD,
-        .real_input = true,
-        .extension = {
-            .step = 1, .mirror = sine ? 2 * n : 2 * n - 2, .shift = sine, .negates_image = sine}};
+    return (method){.dft_length = sine ? 2 * n + 2 : 2 * n - 2,
+                    .sign = WEFFT_FORWARD,
+                    .real_input = true,
+                    .extension = {.step = 1,
+                                  .mirror = sine ? 2 * n : 2 * n - 2,
+                                  .first_in_image = sine ? n + 1 : n,
+                                  .shift = sine,
+                                  .negates_image = sine}};
 }
 
 static method type_2(int64_t n, bool sine) {
@@ -125,7 +140,7 @@ static method type_2(int64_t n, bool sine) {
     return (method){.dft_length = n,
                     .sign = WEFFT_FORWARD,
                     .real_input = true,
-                    .extension = {.step = 2, .mirror = 2 * n - 1, .negates_image = sine},
+                    .extension = every_second(n, sine),
                     .pairs = sine ? reversed(from_both_ends, n) : from_both_ends,
                     .twiddles = {n / 2 + 1, .step = 1, .order = 4 * n, .magnitude = 2}};
 }
@@ -140,11 +155,13 @@ static method type_3(int64_t n, bool sine) {
 }
 
 static method odd_type_4(int64_t n, bool sine) {
+    extension alternating = every_second(n, !sine);
+    alternating.negates_odd_points = true;
     pairs from_middle = {n / 2, 1, n / 2, -1, .lone_start = false};
     return (method){.dft_length = n,
                     .sign = WEFFT_FORWARD,
                     .real_input = true,
-                    .extension = {2, 2 * n - 1, .negates_image = !sine, .negates_odd_points = true},
+                    .extension = alternating,
                     .pairs = sine ? reversed(from_middle, n) : from_middle,
                     .twiddles = {n / 2 + 1, .start = n, .step = 2, .order = 8 * n, .magnitude = 2}};
 }
@@ -175,7 +192,8 @@ static method method_for(wefft_r2r_kind kind, int64_t n) {
     case WEFFT_DST4:
         return n % 2 == 1 ? odd_type_4(n, sine) : even_type_4(n, sine);
     default:
-        return (method){n, WEFFT_FORWARD, true, true, .extension = {.step = 1}};
+        return (method){n, WEFFT_FORWARD, true, true,
+                        .extension = {.step = 1, .first_in_image = n}};
     }
 }
 
@@ -238,11 +256,11 @@ static void add_dft(const wf_r2r_lines *lines, const method *how, wf_request *re
     wf_add_stage(request, &stage);
 }
 
-static void set_extension(wf_op *op, const extension *map, int64_t length, int64_t stride) {
-    const int64_t settings[] = {length,
-                                stride,
-                                map->step,
-                                map->mirror,
+static void set_extension(wf_op *op, const extension *map, int64_t stride) {
+    const int64_t settings[] = {-map->shift * stride,
+                                (map->mirror + map->shift) * stride,
+                                map->step * stride,
+                                map->first_in_image,
                                 map->shift,
                                 map->negates_image,
                                 map->negates_odd_points};
@@ -275,7 +293,7 @@ static wefft_status add_access(const wf_r2r_lines *lines, const method *how, wf_
         op->arrays[1] = table;
         set_pairs(op, &how->pairs, stride);
     } else {
-        set_extension(op, &how->extension, lines->axes[0].length, stride);
+        set_extension(op, &how->extension, stride);
     }
     return WEFFT_OK;
 }

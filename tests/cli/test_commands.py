@@ -60,7 +60,9 @@ def test_explain(wefft):
         assert word in text
 
 
-@pytest.mark.parametrize("problem", ["r2c:f32:84x84x72", "c2c:f64:1000003", "c2r:bf16:99,batch=7"])
+@pytest.mark.parametrize(
+    "problem", ["r2c:f32:84x84x72", "c2c:f64:1000003", "c2r:bf16:99,batch=7", "dst1+dct2:f32:7x8"]
+)
 def test_explain_compiles_for_an_absent_gpu(wefft, problem):
     probe = wefft.run("explain", "c2c:f32:2", "--target", "cuda:sm_90")
     if b"NVRTC 11.2 or later" in probe.stderr:
@@ -73,6 +75,12 @@ def test_verify_counts_and_names_its_device(wefft):
     lines = wefft.output("verify", "--sweep", "7-8", "--kinds", "r2c,c2r", "--device", "cpu")
     assert lines.startswith("device cpu")
     assert lines.endswith("\n8 passed, 0 failed\n")
+
+
+def test_verify_sweeps_the_chosen_r2r_kinds(wefft):
+    for kinds, count in [("r2r", 30), ("dct1,dst4", 6)]:  # there is no DCT-I of length 1
+        lines = wefft.output("verify", "--sweep", "1-2", "--kinds", kinds, "--device", "cpu")
+        assert lines.endswith(f"\n{count} passed, 0 failed\n")
 
 
 def test_verify_prints_the_word_of_a_failure(wefft):
