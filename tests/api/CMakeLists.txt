@@ -6,6 +6,7 @@ endfunction()
 api_test(test_validation)
 api_test(test_devices)
 api_test(test_kernel_cache)
+api_test(test_r2r)
 
 # These two take a device's name, and run on the CPU without one.
 foreach(name test_execution test_known_values)

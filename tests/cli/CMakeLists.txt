@@ -34,6 +34,10 @@ program_test(verify_cpu_threads "" ${wefft} verify --device cpu --jobs 2 --threa
   --max-elements 200000)
 program_test(verify_cpu_shrunken_sweep ${shrunken} ${on_cpu} --sweep 1-400)
 program_test(verify_cpu_shrunken_random ${shrunken} ${on_cpu} --random 1000 --max-elements 10000)
+program_test(verify_cpu_r2r "" ${on_cpu} --kinds r2r --sweep 1-70 --random 300 --max-elements 5000
+  dct2:f32:8,batch=0 dst4:f64:20011 dct3+dst1:f32:300x200,inplace,ostrides=1/300)
+program_test(verify_cpu_shrunken_r2r ${shrunken}
+  ${on_cpu} --kinds r2r --sweep 40-100 --random 300 --max-elements 3000)
 
 set(on_oclgrind ${here}/../on_oclgrind.sh ${wefft} verify --device opencl --quick --jobs 1)
 program_test(verify_oclgrind_sweep "" ${on_oclgrind} --sweep 1-40 --max-elements 200)
