@@ -1,6 +1,10 @@
-/* Computes a complex or real DFT as one wefft plan. */
+/* Computes a complex or real DFT, or a cosine or sine transform of rank 1, as one wefft plan. */
 #include "common/log.h"
 #include "engine.h"
+
+static const wefft_r2r_kind r2r_kinds[R2R_KIND_COUNT] = {
+    [REDFT00] = WEFFT_DCT1, [REDFT10] = WEFFT_DCT2, [REDFT01] = WEFFT_DCT3, [REDFT11] = WEFFT_DCT4,
+    [RODFT00] = WEFFT_DST1, [RODFT10] = WEFFT_DST2, [RODFT01] = WEFFT_DST3, [RODFT11] = WEFFT_DST4};
 
 static bool add_axis(wefft_problem *to, axis added, bool is_batch) {
     if (to->rank == WEFFT_MAX_RANK)
@@ -54,7 +58,8 @@ static uint32_t flags_for(const request *asked, bool in_place) {
 
 static void *create(const problem *whole, bool in_place, wefft_device *device,
                     size_t *workspace_bytes) {
-    static const wefft_kind kinds[] = {[C2C] = WEFFT_C2C, [R2C] = WEFFT_R2C, [C2R] = WEFFT_C2R};
+    static const wefft_kind kinds[] = {
+        [C2C] = WEFFT_C2C, [R2C] = WEFFT_R2C, [C2R] = WEFFT_C2R, [R2R] = WEFFT_R2R};
     const request *asked = &whole->request;
     wefft_problem dft = {WEFFT_PROBLEM_INIT, .kind = kinds[asked->transform],
                          .precision = PRECISION,
@@ -64,6 +69,8 @@ static void *create(const problem *whole, bool in_place, wefft_device *device,
         compat_log("fftw", "no plan: there are more than %d axes", WEFFT_MAX_RANK);
         return NULL;
     }
+    for (int i = 0; i < dft.rank && asked->transform == R2R; i++)
+        dft.r2r_kinds[i] = r2r_kinds[whole->kinds[0]];
     wefft_plan *made = NULL;
     compat_plan_create("fftw", device, &dft, &made);
     *workspace_bytes = (size_t)wefft_plan_workspace_bytes(made);

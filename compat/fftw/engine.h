@@ -1,4 +1,4 @@
-/* The two ways to compute a problem: as one wefft plan, or as real DFTs of rearranged lines. */
+/* The two ways to compute a problem: as one wefft plan, or one r2r axis after another. */
 #ifndef WEFFT_COMPAT_FFTW_ENGINE_H
 #define WEFFT_COMPAT_FFTW_ENGINE_H
 

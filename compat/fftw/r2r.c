@@ -1,5 +1,5 @@
-/* Computes an r2r problem one axis after another, applying its recipe to a block of lines at a
- * time. */
+/* Computes an r2r problem one axis after another. wefft has the cosine and sine kinds, and the
+ * others apply their recipe to a block of lines at a time. */
 #include "common/log.h"
 #include "engine.h"
 #include "r2r_recipe.h"
@@ -9,6 +9,9 @@
 
 /* Larger blocks fill wefft's vectors and spread its fixed cost; smaller ones stay in the cache. */
 enum { BLOCK_BYTES = 128 * 1024, MAX_BLOCK_LINES = 16 };
+
+/* The batch axes that a wefft plan has room for, beside a transformed one and a spare. */
+enum { MAX_PLANNED_LOOPS = WEFFT_MAX_RANK - 2 };
 
 /* wefft's own limit, under which no size here can overflow. */
 static const int64_t max_elements = (int64_t)1 << 48;
@@ -20,10 +23,12 @@ typedef struct loops {
     ptrdiff_t lines;
 } loops;
 
-/* One trip through the array. Without a DFT it only copies. */
+/* One trip through the array. With neither plan it only copies. */
 typedef struct sweep {
     axis along;
     loops across;
+    void *cosines; /* dft_engine's state, which holds the inner loops itself */
+    size_t workspace_bytes;
     r2r_recipe recipe;
     wefft_plan *dft;
     ptrdiff_t block_lines;
@@ -62,6 +67,16 @@ static void copy_lines(const sweep *trip, cursor at) {
             at.out[i * along.out_stride] = at.in[i * along.in_stride];
 }
 
+static wefft_status run_cosines(const sweep *trip, cursor at, void *workspace) {
+    wefft_status status = WEFFT_OK;
+    for (ptrdiff_t left = trip->across.lines; left > 0 && status == WEFFT_OK; left--) {
+        arrays data = {.in = (real *)at.in, .out = at.out};
+        status = dft_engine.run(trip->cosines, &data, workspace, trip->workspace_bytes);
+        next_line(&trip->across, &at);
+    }
+    return status;
+}
+
 static void apply(const blend *rows, ptrdiff_t count, const real *from, ptrdiff_t from_stride,
                   real *restrict to, ptrdiff_t to_stride) {
     for (ptrdiff_t i = 0; i < count; i++)
@@ -71,7 +86,7 @@ static void apply(const blend *rows, ptrdiff_t count, const real *from, ptrdiff_
 
 /* The scalars of one line of a block, which is transformed in place. */
 static ptrdiff_t row_pitch(const sweep *trip) {
-    return 2 * (trip->recipe.dft_length / 2 + 1);
+    return 2 * (trip->recipe.length / 2 + 1);
 }
 
 static size_t block_bytes(const sweep *trip) {
@@ -89,8 +104,8 @@ static wefft_status transform_lines(const sweep *trip, cursor at, real *memory) 
         ptrdiff_t lines = left < trip->block_lines ? left : trip->block_lines;
         real *results[MAX_BLOCK_LINES];
         for (ptrdiff_t i = 0; i < lines; i++, next_line(&trip->across, &at)) {
-            apply(recipe->embed, recipe->dft_length, at.in, trip->along.in_stride,
-                  memory + i * pitch, 1);
+            apply(recipe->embed, recipe->length, at.in, trip->along.in_stride, memory + i * pitch,
+                  1);
             results[i] = at.out;
         }
         wefft_status status = wefft_execute(trip->dft, &args);
@@ -113,8 +128,11 @@ static wefft_status run(const void *state, const arrays *data, void *workspace,
     for (int i = 0; i < self->sweep_count && status == WEFFT_OK; i++) {
         const sweep *trip = &self->sweeps[i];
         cursor start = {.in = from, .out = i == 0 && self->staging_bytes ? staging : data->out};
-        if (trip->dft)
-            status = transform_lines(trip, start, staging + self->staging_bytes / sizeof(real));
+        real *memory = self->staging_bytes ? staging + self->staging_bytes / sizeof(real) : staging;
+        if (trip->cosines)
+            status = run_cosines(trip, start, memory);
+        else if (trip->dft)
+            status = transform_lines(trip, start, memory);
         else
             copy_lines(trip, start);
         from = start.out;
@@ -170,15 +188,20 @@ static void add_staging(r2r_plan *self, problem *layout) {
     self->staging_bytes = ((size_t)elements * sizeof(real) / ALIGNMENT + 1) * ALIGNMENT;
 }
 
-static bool add_transform(r2r_plan *self, const problem *layout, int along, wefft_device *device) {
-    if (layout->kinds[along] == REDFT00 && layout->axes[along].length == 1) {
-        compat_log("fftw", "no plan: FFTW_REDFT00 needs a length of at least 2");
-        return false;
+static bool plan_cosines(sweep *trip, r2r_kind kind, bool in_place, wefft_device *device) {
+    problem lines = {.request = {R2R}, .rank = 1, .axes = {trip->along}, .kinds = {kind}};
+    loops *across = &trip->across;
+    lines.batch_rank = across->rank < MAX_PLANNED_LOOPS ? across->rank : MAX_PLANNED_LOOPS;
+    for (int i = lines.batch_rank; i > 0; i--) {
+        lines.axes[i] = across->axes[--across->rank];
+        across->lines /= lines.axes[i].length;
     }
-    sweep *trip = &self->sweeps[self->sweep_count++];
-    trip->along = layout->axes[along];
-    trip->across = loops_except(layout, along);
-    if (!r2r_recipe_create(&trip->recipe, layout->kinds[along], trip->along.length)) {
+    trip->cosines = dft_engine.create(&lines, in_place, device, &trip->workspace_bytes);
+    return trip->cosines != NULL;
+}
+
+static bool plan_recipe(sweep *trip, r2r_kind kind, wefft_device *device) {
+    if (!r2r_recipe_create(&trip->recipe, kind, trip->along.length)) {
         compat_log("fftw", "no plan: out of memory");
         return false;
     }
@@ -191,8 +214,21 @@ static bool add_transform(r2r_plan *self, const problem *layout, int along, weff
                          .flags = WEFFT_IN_PLACE | WEFFT_CALLER_WORKSPACE,
                          .rank = 2,
                          .batch_axes = 1,
-                         .shape = {trip->block_lines, trip->recipe.dft_length}};
-    return compat_plan_create("fftw", device, &dft, &trip->dft) == WEFFT_OK;
+                         .shape = {trip->block_lines, trip->recipe.length}};
+    if (compat_plan_create("fftw", device, &dft, &trip->dft) != WEFFT_OK)
+        return false;
+    trip->workspace_bytes = block_bytes(trip) + (size_t)wefft_plan_workspace_bytes(trip->dft);
+    return true;
+}
+
+static bool add_transform(r2r_plan *self, const problem *layout, int along, bool in_place,
+                          wefft_device *device) {
+    sweep *trip = &self->sweeps[self->sweep_count++];
+    trip->along = layout->axes[along];
+    trip->across = loops_except(layout, along);
+    r2r_kind kind = layout->kinds[along];
+    return kind >= REDFT00 ? plan_cosines(trip, kind, in_place, device)
+                           : plan_recipe(trip, kind, device);
 }
 
 static bool moves_elements(const problem *layout) {
@@ -204,13 +240,16 @@ static bool moves_elements(const problem *layout) {
 
 /* The first transform writes the output, and the others work on it in place. */
 static bool add_sweeps(r2r_plan *self, problem layout, bool in_place, wefft_device *device) {
-    if (in_place && moves_elements(&layout))
+    if (in_place && moves_elements(&layout)) {
         add_staging(self, &layout);
+        in_place = false;
+    }
     if (layout.rank == 0)
         add_copy(self, &layout);
     for (int along = layout.rank - 1; along >= 0; along--) {
-        if (!add_transform(self, &layout, along, device))
+        if (!add_transform(self, &layout, along, in_place, device))
             return false;
+        in_place = true;
         for (int i = 0; i < layout.rank + layout.batch_rank; i++)
             layout.axes[i].in_stride = layout.axes[i].out_stride;
     }
@@ -219,16 +258,15 @@ static bool add_sweeps(r2r_plan *self, problem layout, bool in_place, wefft_devi
 
 static size_t workspace_needed(const r2r_plan *self) {
     size_t most = 0;
-    for (const sweep *trip = self->sweeps; trip < self->sweeps + self->sweep_count; trip++) {
-        size_t bytes = block_bytes(trip) + (size_t)wefft_plan_workspace_bytes(trip->dft);
-        most = bytes > most ? bytes : most;
-    }
+    for (const sweep *trip = self->sweeps; trip < self->sweeps + self->sweep_count; trip++)
+        most = trip->workspace_bytes > most ? trip->workspace_bytes : most;
     return self->staging_bytes + most;
 }
 
 static void destroy(void *state) {
     r2r_plan *self = state;
     for (int i = 0; i < self->sweep_count; i++) {
+        dft_engine.destroy(self->sweeps[i].cosines);
         wefft_plan_destroy(self->sweeps[i].dft);
         r2r_recipe_destroy(&self->sweeps[i].recipe);
     }

@@ -1,4 +1,5 @@
-/* Each r2r kind as two sparse matrices around a real DFT: one embeds a line, one picks results. */
+/* The halfcomplex and Hartley kinds as two sparse matrices around a real DFT: one embeds a line,
+ * and one picks results. */
 #ifndef WEFFT_COMPAT_FFTW_R2R_RECIPE_H
 #define WEFFT_COMPAT_FFTW_R2R_RECIPE_H
 
@@ -13,7 +14,7 @@ typedef struct blend {
 } blend;
 
 typedef struct r2r_recipe {
-    ptrdiff_t length, dft_length;
+    ptrdiff_t length;
     blend *embed; /* for each input of the DFT, from the line */
     blend *pick;  /* for each result, from the DFT's interleaved half spectrum */
 } r2r_recipe;

@@ -53,6 +53,8 @@ def test_fftw_gets_a_ratio_for_every_kind_and_layout(results: Path) -> None:
         "r2c:f64:9,batch=2,inplace",
         "c2r:f32:4x6,batch=2",
         "c2r:f64:3x7,inplace",
+        "dct1+dct2+dct3+dct4:f32:3x4x5x6,batch=2",
+        "dst1+dst2+dst3+dst4:f64:3x4x5x6,inplace",
     ]
     finished = bench(results, *problems, "--peers", "fftw,fftw-dropin")
     assert finished.returncode == 0, finished.stdout + finished.stderr
@@ -91,6 +93,13 @@ def test_a_failing_peer_is_skipped_with_its_reason(results: Path, fault: str, re
     assert f"direct skipped: {reason}" in finished.stdout
     peers = read(results)["rows"][0]["peers"]
     assert peers["direct"] == {"skipped": reason}
+    assert "ratio" in peers["copy"]
+
+
+def test_a_peer_without_r2r_sits_out(results: Path) -> None:
+    assert bench(results, "dct2:f64:8", "--peers", DIRECT_PEER).returncode == 0
+    peers = read(results)["rows"][0]["peers"]
+    assert peers["direct"] == {"skipped": "not raced on a DCT or DST"}
     assert "ratio" in peers["copy"]
 
 

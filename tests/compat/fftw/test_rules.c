@@ -102,6 +102,27 @@ static void what_cannot_be_done_has_no_plan(void **state) {
     assert_null(API(ours, plan_guru_split_dft_r2c)(1, &overlapping, 0, NULL, a, b, c, 0));
 }
 
+/* A DCT-III of length 2 turns (1, 0) into (1, 1). */
+static void cosines_take_more_axes_than_one_wefft_plan(void **state) {
+    (void)state;
+    enum { RANK = 17, ELEMENTS = 1 << RANK };
+    int lengths[RANK];
+    FFTW(r2r_kind) kinds[RANK];
+    for (int i = 0; i < RANK; i++) {
+        lengths[i] = 2;
+        kinds[i] = FFTW_REDFT01;
+    }
+    real *data = test_calloc(ELEMENTS, sizeof *data);
+    FFTW(plan) plan = API(ours, plan_r2r)(RANK, lengths, data, data, kinds, 0);
+    assert_non_null(plan);
+    data[0] = 1;
+    API(ours, execute)(plan);
+    for (int i = 0; i < ELEMENTS; i++)
+        assert_true(data[i] == 1);
+    API(ours, destroy_plan)(plan);
+    test_free(data);
+}
+
 static real *transform_with_threads(void *library, int threads) {
     assert_true(API(library, init_threads)());
     API(library, plan_with_nthreads)(threads);
@@ -213,6 +234,7 @@ int main(void) {
         cmocka_unit_test(one_plan_runs_on_many_threads),
         cmocka_unit_test(new_arrays_may_change_the_placement),
         cmocka_unit_test(what_cannot_be_done_has_no_plan),
+        cmocka_unit_test(cosines_take_more_axes_than_one_wefft_plan),
         cmocka_unit_test(threads_do_not_change_results),
         cmocka_unit_test(wisdom_survives_a_round_trip),
         cmocka_unit_test(only_well_formed_wisdom_is_accepted),
