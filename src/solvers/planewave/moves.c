@@ -9,13 +9,14 @@
 /* clang-format off */
 
 /* With no branch, a GPU thread has all its loads in flight at once. An absent entry loads the first
- * element and then drops it, which a product with 0 would not do to a NaN. */
+ * element and then drops it, which a product with 0 would not do to a NaN. The sign is a product,
+ * since a host compiler makes a choice of it into a branch that cannot be predicted. */
 WEFFT_DEFINE_CODE(gather, 2, 0, 0,
     const int entry = integers[1][offset];
     const int magnitude = setting[2] && entry < 0 ? -entry : entry;
     const int element = (magnitude > 1 ? magnitude : 1) - 1;
     const real2 value = load_pair(array[0], index[0] * setting[0] + index[1] * setting[1] + element);
-    const real signed_y = setting[2] && entry < 0 ? -value.y : value.y;
+    const real signed_y = setting[2] ? value.y * (real)(entry >> 31 | 1) : value.y;
     const real x = entry != 0 ? value.x : 0;
     const real y = entry != 0 ? signed_y : 0;
     re = setting[3] ? re + x : x;
