@@ -117,7 +117,8 @@ static void draw_values(random_stream *random, operands *on) {
     free_values(on);
     bool accumulates = on->problem->flags & WEFFT_ACCUMULATE;
     on->run.input = on->input = random_values(random, &on->run.in);
-    on->run.old_output = on->old_output = accumulates ? random_values(random, &on->run.out) : NULL;
+    on->old_output = random_values(random, &on->run.out);
+    on->run.old_output = accumulates ? on->old_output : NULL;
     on->potential = random_values(random, &on->potential_layout);
 }
 
@@ -181,15 +182,15 @@ void check_plan(wefft_device *device, const wefft_plan *plan, const drawn_map *d
     int64_t runs = runs_to_pool(drawn, problem->batch), outputs = element_count(&on.run.out);
     wide *found = allocate(runs * outputs, sizeof *found);
     wide *exact = allocate(runs * outputs, sizeof *exact);
-    for (int64_t run = runs - 1; run >= 0; run--) {
+    for (int64_t run = 0; run < runs; run++) {
         draw_values(random, &on);
         define_result(&on, exact + run * outputs);
         wide *result = run_guarded(&on.run);
         memcpy(found + run * outputs, result, (size_t)outputs * sizeof *result);
+        if (run == runs - 1 && map->count > 0)
+            require_nan_contained(&on, result);
         free(result);
     }
-    if (map->count > 0)
-        require_nan_contained(&on, found);
     int64_t count = drop_exact_zeros(found, exact, runs * outputs);
     int transforms = problem->kind == WEFFT_APPLY_POTENTIAL ? 2 : 1;
     double bound = transforms * transform_bound(&on.cube, problem->untransformed_axes);

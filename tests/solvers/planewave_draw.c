@@ -15,7 +15,9 @@ static int32_t opposite_cell(const wefft_basis_map *map, int64_t cell) {
     int64_t opposite = 0, stride = 1;
     for (int axis = map->rank - 1; axis >= 0; axis--) {
         int64_t n = map->shape[axis];
-        opposite += (n - cell / stride % n) % n * stride;
+        REQUIRE(n > 0);
+        opposite += (n - cell % n) % n * stride;
+        cell /= n;
         stride *= n;
     }
     return (int32_t)opposite;
