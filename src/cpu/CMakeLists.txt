@@ -40,7 +40,7 @@ else()
 endif()
 
 set(printed_files)
-foreach(part RANGE 4)
+foreach(part RANGE 5)
   set(file ${CMAKE_CURRENT_BINARY_DIR}/codelets${part}.c)
   # Unchanged text keeps its time stamp, so that it is not compiled again.
   add_custom_command(OUTPUT ${file}.stamp BYPRODUCTS ${file} DEPENDS ${printer} VERBATIM

@@ -31,10 +31,15 @@ typedef struct model {
     const wf_phase *phase;
     const wf_limits *limits;
     int64_t lanes, cell_bytes;
+    bool convolves;
 } model;
 
 static model model_of(const wf_phases *cut, const wf_phase *phase, const wf_limits *limits) {
-    return (model){.cut = cut,
+    bool convolves = false;
+    for (int i = 0; i < phase->step_count; i++)
+        convolves |= wf_starts_convolution(cut->pass, phase, i);
+    return (model){.convolves = convolves,
+                   .cut = cut,
                    .phase = phase,
                    .limits = limits,
                    .lanes = limits->lanes / wf_scalar_bytes(cut->pass->precision),
@@ -273,6 +278,8 @@ static double inside_cost(const model *m, int64_t width, wf_radices down, wf_rad
                   (phase->dft_count == 1 && wf_is_direct(far_side, phase->axis, false));
     if (along.count > 1 || turned_lanes < m->lanes || !direct)
         turn_cost = TURN_COST + POINTWISE_COST + (phase->kind == WF_COMPLEX_PHASE ? 0 : FOLD_COST);
+    if (along.count == 1 && turned_lanes >= m->lanes && m->convolves)
+        turn_cost = FUSED_TURN_COST - POINTWISE_COST / 2;
     double dft_cost =
         down.cost * lane_waste(m, width) + (along.cost + turn_cost) * lane_waste(m, turned_lanes);
     int64_t narrowest = wf_min(wf_min(width, turned_lanes), m->lanes);

@@ -90,6 +90,10 @@ void wf_append_turn(wf_builder *build, int64_t length, int sign);
  * if the rows are half a spectrum. False, having done nothing, if no codelet can. */
 bool wf_append_turned_dft(wf_builder *build, int64_t length, int sign, bool folds);
 
+/* Does the turn, the DFT after it, a multiplication by the table whose index is given, and the way
+ * back through the first two, in one stage. The caller names the table. */
+wf_sweep *wf_append_convolution(wf_builder *build, int64_t length, int sign, const wf_index *entry);
+
 /* Undoes the folded form of that: the load, the backward DFT over the rows, and the turn. */
 bool wf_append_unfolded_dft(wf_builder *build, int64_t length);
 

@@ -46,45 +46,52 @@ static wf_root_table make_root_table(wf_builder *build, int64_t order, int sign)
     return table;
 }
 
-/* Only the first `points` of each line matter. */
-static void append_pointwise(wf_builder *build, wf_step step, int64_t points) {
-    const wf_workshop *shop = build->shop;
-    wf_sweep *sweep;
-    if (step.kind == WF_TWIDDLE) {
-        sweep = append_in_place(build, "twiddle", build->kernels->twiddle);
-        sweep->roots = make_root_table(build, step.length, step.sign);
-    } else if (step.kind == WF_MULTIPLY) {
-        sweep = append_in_place(build, "multiply", build->kernels->multiply);
-        sweep->table = shop->tables[step.table];
-        step.length = shop->list->tables[step.table].length;
-    } else if (step.kind == WF_OP) {
-        const wf_op *op = wf_op_of(build->pass, &step);
-        bool real = op->kind == WEFFT_MULTIPLY_REAL;
-        sweep = append_in_place(build, "multiply",
-                                real ? build->kernels->multiply_real : build->kernels->multiply);
-        sweep->table_slot = op->arrays[0];
-        step.sign = op->kind == WEFFT_MULTIPLY_CONJUGATE ? +1 : -1;
+/* For a WF_MULTIPLY, or an op that multiplies by its array. Returns -1 if the entries are to be
+ * conjugated, and otherwise 1. */
+static double give_table(wf_builder *build, wf_sweep *sweep, const wf_step *step) {
+    const wf_pass *pass = build->pass;
+    wf_step bounded = *step;
+    bool conjugated = step->sign > 0;
+    if (step->kind == WF_MULTIPLY) {
+        sweep->table = build->shop->tables[step->table];
+        bounded.length = build->shop->list->tables[step->table].length;
     } else {
-        sweep = append_in_place(build, "mirror", build->kernels->mirror);
-    }
-    sweep->factors[0] = 1;
-    if (step.kind == WF_OP && wf_op_of(build->pass, &step)->place != WEFFT_AT_LOAD) {
-        sweep->factors[0] = build->gain;
-        build->gain = 1;
-    }
-    sweep->step = wf_arena_copy(shop->arena, &step, sizeof step);
-    sweep->sheet.rows = wf_min(sweep->sheet.rows, wf_ceil_div(points, sweep->sheet.row_points));
-}
-
-/* A WF_OP's length is then that of its array, as far as the pass reads it. */
-static wf_step with_length(const wf_pass *pass, const wf_step *step) {
-    wf_step copy = *step;
-    if (step->kind == WF_OP) {
         int64_t extents[WF_MAX_AXES];
         wf_extents_at(pass, (int)(step - pass->steps), extents);
-        copy.length = wf_index_highest(pass, &step->index, extents) + 1;
+        bounded.length = wf_index_highest(pass, &step->index, extents) + 1;
+        sweep->table_slot = wf_op_of(pass, step)->arrays[0];
+        conjugated = wf_op_of(pass, step)->kind == WEFFT_MULTIPLY_CONJUGATE;
     }
-    return copy;
+    sweep->step = wf_arena_copy(build->shop->arena, &bounded, sizeof bounded);
+    return conjugated ? -1 : 1;
+}
+
+static wf_sweep *append_multiply(wf_builder *build, const wf_step *step) {
+    const wf_op *op = step->kind == WF_OP ? wf_op_of(build->pass, step) : NULL;
+    bool real = op && op->kind == WEFFT_MULTIPLY_REAL;
+    wf_sweep *sweep = append_in_place(
+        build, "multiply", real ? build->kernels->multiply_real : build->kernels->multiply);
+    bool scales = op && op->place != WEFFT_AT_LOAD;
+    sweep->factors[0] = scales ? build->gain : 1;
+    sweep->factors[1] = sweep->factors[0] * give_table(build, sweep, step);
+    build->gain = scales ? 1 : build->gain;
+    return sweep;
+}
+
+/* Only the first `points` of each line matter. */
+static void append_pointwise(wf_builder *build, const wf_step *step, int64_t points) {
+    wf_sweep *sweep;
+    if (step->kind == WF_TWIDDLE) {
+        sweep = append_in_place(build, "twiddle", build->kernels->twiddle);
+        sweep->roots = make_root_table(build, step->length, step->sign);
+    } else if (step->kind == WF_MIRROR) {
+        sweep = append_in_place(build, "mirror", build->kernels->mirror);
+    } else {
+        sweep = append_multiply(build, step);
+    }
+    if (!sweep->step)
+        sweep->step = wf_arena_copy(build->shop->arena, step, sizeof *step);
+    sweep->sheet.rows = wf_min(sweep->sheet.rows, wf_ceil_div(points, sweep->sheet.row_points));
 }
 
 /* ---- Sweeps on the spans ---- */
@@ -125,7 +132,7 @@ static void append_op(wf_builder *build, const wf_step *step, wf_span_layout lay
 static void append_mirror(wf_builder *build, int64_t length) {
     wf_step mirror = {.kind = WF_MIRROR, .length = length};
     mirror.index.weight[build->now.sheet.point_axis] = 1;
-    append_pointwise(build, mirror, length);
+    append_pointwise(build, &mirror, length);
 }
 
 /* Inside a line, half of the first DFT's spectrum makes points all over the whole one, and the
@@ -148,6 +155,19 @@ static void append_complex(wf_builder *build, const wf_step *step, bool last) {
         return;
     wf_append_turn(build, step->length, step->sign);
     wf_append_dft(build, step->sign, last);
+}
+
+/* Whether one codelet can take the middle of this DFT, the multiplication and the DFT back. */
+static bool can_convolve(const wf_builder *build, const wf_phase *phase, int step) {
+    return wf_is_inside(build) && wf_starts_convolution(build->pass, phase, step) &&
+           wf_has_codelets(build->now.width) && build->now.sheet.rows >= build->kernels->lanes;
+}
+
+static void append_convolution(wf_builder *build, const wf_step *steps, bool last) {
+    wf_append_dft(build, steps[0].sign, false);
+    wf_sweep *sweep = wf_append_convolution(build, steps[0].length, steps[0].sign, &steps[1].index);
+    sweep->stage.conjugation = give_table(build, sweep, &steps[1]);
+    wf_append_dft(build, steps[2].sign, last);
 }
 
 /* The backward DFT of reals is the conjugate of the forward one. */
@@ -209,14 +229,17 @@ static void append_steps(wf_builder *build, const wf_phase *phase) {
     int64_t points = phase->loaded;
     for (int i = 0; i <= last; i++) {
         const wf_step *step = &phase->steps[i];
-        if (step->kind == WF_DFT)
+        if (can_convolve(build, phase, i)) {
+            append_convolution(build, step, i + 2 == last);
+            i += 2;
+        } else if (step->kind == WF_DFT)
             append_complex(build, step, i == last);
         else if (step->kind == WF_DFT_FROM_REAL)
             append_from_real(build, step, i == last);
         else if (step->kind == WF_DFT_TO_REAL)
             append_to_real(build, step);
         else if (step->kind != WF_RESIZE && step->kind != WF_SCALE)
-            append_pointwise(build, with_length(build->pass, step), points);
+            append_pointwise(build, step, points);
         if (step->axis >= 0)
             points = wf_extent_after(step);
     }

@@ -150,6 +150,16 @@ bool wf_needs_spans(const wf_pass *pass, const wf_phase *phase, int step, bool i
            !has_entry_for_each_point(pass, own);
 }
 
+bool wf_starts_convolution(const wf_pass *pass, const wf_phase *phase, int step) {
+    const wf_step *steps = phase->steps + step;
+    if (step + 3 > phase->step_count || steps[0].kind != WF_DFT || steps[2].kind != WF_DFT ||
+        steps[0].sign == steps[2].sign || steps[1].index.weight[phase->axis] != 1)
+        return false;
+    return steps[1].kind == WF_MULTIPLY ||
+           (steps[1].kind == WF_OP && wf_op_of(pass, &steps[1])->kind != WEFFT_MULTIPLY_REAL &&
+            !wf_needs_spans(pass, phase, step + 1, true));
+}
+
 /* ---- Passes ---- */
 
 /* The twiddle kernel needs an exponent that is linear along the line. */

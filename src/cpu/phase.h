@@ -49,6 +49,10 @@ void wf_hide_padding(wf_phase *phase);
 /* Whether one of the phase's steps is an op that no sweep can do on the sheet. */
 bool wf_needs_spans(const wf_pass *pass, const wf_phase *phase, int step, bool inside);
 
+/* Whether this step and the next two are a DFT, a multiplication by adjacent complex entries, and
+ * the DFT back. */
+bool wf_starts_convolution(const wf_pass *pass, const wf_phase *phase, int step);
+
 /* The size of a view's step along an axis, in elements; under a fold, in its lower half. */
 int64_t wf_view_stride(const wf_view *view, int axis);
 

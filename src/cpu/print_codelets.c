@@ -9,7 +9,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef enum transform_kind { FORWARD, BACKWARD, FROM_REAL, TO_REAL } transform_kind;
+typedef enum transform_kind {
+    FORWARD,
+    BACKWARD,
+    FROM_REAL,
+    TO_REAL,
+    THERE_AND_BACK
+} transform_kind;
 
 /* In each pattern, # stands for a value's number, ~ for the radix less that number, @ for the radix
  * and $ for the value. A pattern that is left out falls back on the plain one. */
@@ -43,6 +49,9 @@ static const access FROM_SCALED = {.plain = "twiddled(&at, #, load_cell(input(&a
 static const access FROM_TURNED = {.plain = "twiddled_by_lane(&at, #, values[#])",
                                    .first = "amplified(&at, values[0])",
                                    .all = "load_turned_rows(&at, @, values);"};
+static const access FROM_UNSCALED_TURNED = {.plain = "twiddled_by_lane(&at, #, values[#])",
+                                            .first = "values[0]",
+                                            .all = "load_turned_rows(&at, @, values);"};
 static const access FROM_FOLDED = {.plain = "load_cell(input(&at, #))",
                                    .upper = "load_cell(mirrored_input(&at, ~))"};
 static const access FROM_FOLDED_PAIRS = {.plain = "load_pairs(input(&at, #))",
@@ -63,6 +72,9 @@ static const access TO_TWIDDLED = {.plain = "store_cell(output(&at, #), twiddled
 static const access TO_TURNED = {.plain = "values[#] = twiddled_by_lane(&at, #, $);",
                                  .first = "values[0] = amplified(&at, $);",
                                  .all = "store_turned_rows(&at, @, values);"};
+static const access TO_TURNED_BACK = {.plain = "values[#] = untwiddled_by_lane(&at, #, $);",
+                                      .first = "values[0] = $;",
+                                      .all = "store_turned_rows(&at, @, values);"};
 static const access TO_FOLDED = {.plain = "store_cell(output(&at, #), $);",
                                  .upper = "store_cell(mirrored_output(&at, ~), $);"};
 static const access TO_FOLDED_PAIRS = {
@@ -77,6 +89,7 @@ static const form FORMS[WF_FORM_COUNT] = {
     [WF_TURN_TO_MEMORY] = {"turn_to_memory", 2, FORWARD, &FROM_TURNED, &TO_PAIRS},
     [WF_WHOLE] = {"whole", 2, FORWARD, &FROM_SCALED_PAIRS, &TO_PAIRS},
     [WF_WHOLE_ROWS] = {"whole_rows", 2, FORWARD, &FROM_LINES, &TO_LINES},
+    [WF_CONVOLVE] = {"convolve", 5, THERE_AND_BACK, &FROM_UNSCALED_TURNED, &TO_TURNED_BACK},
     [WF_FIRST_REAL] = {"first_real", 3, FROM_REAL, &FROM_VECTORS, &TO_CELLS},
     [WF_FIRST_REAL_FROM_MEMORY] = {"first_real_from_memory", 3, FROM_REAL, &FROM_REALS, &TO_CELLS},
     [WF_FOLD] = {"fold", 3, FORWARD, &FROM_TWIDDLED, &TO_FOLDED},
@@ -149,6 +162,14 @@ static void print_move_of_all(codelet *code, const access *way) {
         wf_line(code->out, "%s", fill_in(code, way->all, 0, "").characters);
 }
 
+static void multiply_and_return(codelet *code, wf_complex *values) {
+    for (int i = 0; i < code->radix; i++)
+        values[i] =
+            wf_complex_multiply(&code->graph, values[i],
+                                wf_complex_text(&code->graph, "entry(&sweep->stage, &at, %d)", i));
+    wf_butterfly(&code->graph, code->radix, +1, values);
+}
+
 /* Prints the arithmetic in the order in which the recursion made it, which finishes one small
  * butterfly before it starts the next and so keeps few values alive. Each load is printed at its
  * first use, and each store as soon as its value exists. */
@@ -164,6 +185,8 @@ static void print_butterfly(codelet *code) {
         wf_butterfly_to_real(graph, radix, +1, values);
     else
         wf_butterfly(graph, radix, transform == BACKWARD ? +1 : -1, values);
+    if (transform == THERE_AND_BACK)
+        multiply_and_return(code, values);
 
     for (wf_expr node = first_node; node < graph->count; node++) {
         wf_expr_emit(graph, code->out, node);
@@ -179,7 +202,9 @@ static void print_codelet(wf_writer *out, const form *kind, int radix) {
     codelet code = {.form = kind, .radix = radix, .out = out};
     wf_open(out, "static void %s_%d(const wf_sweep *sweep, const wf_block *block)", kind->name,
             radix);
-    wf_line(out, "const cursor origin = origin_of(sweep, block);");
+    wf_line(out, "cursor origin = origin_of(sweep, block);");
+    if (kind->transform == THERE_AND_BACK)
+        wf_line(out, "origin.entries = WF_FOR_TARGET(wf_first_entry)(sweep, block);");
     wf_line(out,
             "const wf_site *site = sweep->stage.sites, *end = site + sweep->stage.site_count;");
     wf_open(out, "for (; site != end; site++)");

@@ -42,7 +42,8 @@ static void find_block(const worker *self, const wf_nest *nest, int64_t number, 
     block->places[WF_SPANS] = self->memory + self->program->span_offsets[0];
     block->imag[WF_SPANS] = self->memory + self->program->span_offsets[1];
     block->places[WF_AHEAD] = start_of(self, nest->ahead_memory);
-    block->buffers = self->buffers;
+    block->arrays = self->buffers->data;
+    block->parameters = self->buffers->parameters;
     block->sums = self->sums;
     /* Includes the two axes that stand in for a missing point axis or line axis. */
     for (int axis = 0; axis < nest->axis_count + 2; axis++)

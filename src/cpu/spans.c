@@ -3,7 +3,6 @@
 #include "cpu/spans.h"
 
 #include "base/integer.h"
-#include "cpu/cpu.h"
 
 #include <string.h>
 
@@ -234,10 +233,10 @@ void wf_run_op(const wf_sweep *sweep, const wf_block *block) {
     const wf_op *op = &task->op;
     double parameters[WEFFT_MAX_PARAMETERS] = {0};
     for (int i = 0; i < op->code.parameters; i++)
-        parameters[i] = block->buffers->parameters[op->first_parameter + i];
+        parameters[i] = block->parameters[op->first_parameter + i];
     void *arrays[WEFFT_MAX_ARRAYS] = {0};
     for (int i = 0; i < op->code.arrays; i++)
-        arrays[i] = block->buffers->data[op->arrays[i]];
+        arrays[i] = block->arrays[op->arrays[i]];
 
     runner run;
     run.task = task;

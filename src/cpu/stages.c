@@ -108,7 +108,7 @@ static void append_stage(wf_builder *build, const stage_plan *plan, wf_holding t
     ptrdiff_t output_stride = plan->done * wf_row_bytes(build, outputs);
     stage->from_stride = plan->backwards ? output_stride : input_stride;
     stage->to_stride = plan->backwards ? input_stride : output_stride;
-    if (plan->done > 1)
+    if (plan->done > 1 || plan->form == WF_NEXT_TO_MEMORY)
         stage->twiddles = stage_twiddles(build, plan, stage->gain);
     write_sites(build, plan, inputs, outputs, stage);
     if (plan->sign > 0 && !plan->halved)
@@ -170,6 +170,12 @@ void wf_append_dft(wf_builder *build, int sign, bool last) {
     stage_plan plan = first_stage(build, &radices, sign);
     wf_holding to = build->now;
     to.place = wf_free_buffer(build);
+    /* A lone stage that starts in a buffer stores as a later one would, with twiddles of 1. */
+    if (last && radices.count == 1 && build->now.place != WF_SOURCE &&
+        wf_reaches_memory(build, WF_DESTINATION, &to.sheet)) {
+        plan.form = WF_NEXT_TO_MEMORY;
+        to.place = WF_DESTINATION;
+    }
     append_stage(build, &plan, to);
     for (int i = 1; i < radices.count; i++) {
         bool stores =

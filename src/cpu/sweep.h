@@ -28,7 +28,8 @@ typedef struct wf_block {
     char *places[WF_PLACE_COUNT];  /* for a view, the block's first element */
     char *imag[WF_BUFFER_A];       /* the same in the imaginary array of a split view */
     int64_t position[WF_MAX_AXES]; /* the first element's coordinates */
-    const struct wf_cpu_buffers *buffers;
+    void *const *arrays;           /* by slot */
+    const double *parameters;
     double *sums; /* what ops add to, or NULL if no sums are wanted */
 } wf_block;
 
@@ -55,7 +56,8 @@ typedef struct wf_sheet {
 /* One butterfly, as byte offsets into the sweep's places and twiddles. */
 typedef struct wf_site {
     ptrdiff_t from, to;
-    ptrdiff_t mirror; /* on the folded side, where mirrored value `radix` would lie */
+    ptrdiff_t mirror; /* on the folded side, where mirrored value `radix` would lie; or, in
+                         WF_CONVOLVE's table, entry 0 */
     ptrdiff_t fetch;  /* the first of the pieces to prefetch meanwhile */
     int32_t twiddles, fetch_count;
 } wf_site;
@@ -70,6 +72,7 @@ typedef struct wf_stage {
     /* Added for output 0 alone. With a negative to_stride it reverses the other outputs, which
      * turns a forward butterfly into a backward one. */
     ptrdiff_t first_shift;
+    ptrdiff_t entry_stride, first_entry_shift; /* the same two in WF_CONVOLVE's table */
     const char *twiddles;
     double gain; /* for the values that have no twiddle to carry it, in the codelets that scale */
     double conjugation; /* -1 makes WF_WHOLE_ROWS backward, since it cannot reverse its outputs */
@@ -112,6 +115,7 @@ typedef enum wf_codelet_form {
     WF_TURN_TO_MEMORY, /* reads a sheet's lanes as its rows, with a twiddle for each lane */
     WF_WHOLE,          /* from memory to memory */
     WF_WHOLE_ROWS,     /* the same where each line is adjacent, and the lanes are not */
+    WF_CONVOLVE,       /* turns, transforms, multiplies by a table, and undoes the first two */
     WF_FIRST_REAL,
     WF_FIRST_REAL_FROM_MEMORY,
     WF_FOLD, /* as WF_NEXT, but stores the upper outputs as their mirror images */

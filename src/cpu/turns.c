@@ -123,6 +123,44 @@ bool wf_append_turned_dft(wf_builder *build, int64_t length, int sign, bool fold
     return true;
 }
 
+wf_sweep *wf_append_convolution(wf_builder *build, int64_t length, int sign,
+                                const wf_index *entry) {
+    const wf_holding from = build->now, spectrum = turned(build, length);
+    wf_holding to = from;
+    to.place = spectrum.place;
+    int radix = (int)from.width, lanes = build->kernels->lanes;
+    wf_stage *stage = wf_append_codelet(build, WF_CONVOLVE, radix, to);
+    ptrdiff_t entry_bytes = wf_element_bytes(WF_INTERLEAVED, build->shop->list->precision);
+    ptrdiff_t line_bytes = radix * spectrum.sheet.row_points * entry_bytes;
+    stage->from_stride = stage->to_stride = from.sheet.column_bytes;
+    /* Starting with a backward DFT is the same as reading the entries in reverse. */
+    stage->entry_stride = -sign * spectrum.sheet.row_points * entry_bytes;
+    stage->first_entry_shift = sign > 0 ? -line_bytes : 0;
+
+    int64_t across = from.sheet.column_count / build->lines,
+            down = spectrum.sheet.column_count / build->lines;
+    ptrdiff_t cell_bytes = wf_row_bytes(build, &from);
+    wf_site *sites = wf_start_sites(build, stage, spectrum.sheet.column_count);
+    wf_root_source roots;
+    char *table = wf_start_twiddles(build, down * (radix - 1) * lanes, length, &roots);
+    stage->twiddles = table;
+    for (int64_t i = 0; table && i < stage->site_count; i++) {
+        wf_column first = spectrum.sheet.columns[i];
+        ptrdiff_t place = wf_cell_offset(build, &from, first.line * across, first.point);
+        int64_t first_entry = first.line * entry->weight[from.sheet.line_axis] + first.point;
+        sites[i] = (wf_site){.from = place,
+                             .to = place,
+                             .mirror = first_entry * entry_bytes - stage->first_entry_shift,
+                             .twiddles = (int32_t)(i % down * (radix - 1) * cell_bytes)};
+        for (int row = 1; row < radix && i < down; row++)
+            write_turn_twiddles(build, &roots, row, first.point, sign, 1,
+                                table + sites[i].twiddles + (row - 1) * cell_bytes);
+    }
+    if (table)
+        wf_root_source_free(&roots);
+    return &build->sweeps[build->count - 1];
+}
+
 bool wf_append_unfolded_dft(wf_builder *build, int64_t length) {
     const wf_sheet *sheet = &build->now.sheet;
     if (wf_radices_of(build, sheet->rows).count > 1 || !wf_reaches_memory(build, WF_SOURCE, sheet))

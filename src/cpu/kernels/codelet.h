@@ -9,7 +9,7 @@
 typedef struct cursor {
     const char *from, *from_mirror;
     char *to, *to_mirror;
-    const char *twiddles;
+    const char *twiddles, *entries;
     ptrdiff_t from_stride, to_stride, first_shift;
     scalar gain, conjugation;
 } cursor;
@@ -29,6 +29,7 @@ WF_INLINE cursor origin_of(const wf_sweep *sweep, const wf_block *block) {
 WF_INLINE cursor move_to(cursor at, const wf_site *site) {
     at.from_mirror = at.from + site->mirror;
     at.to_mirror = at.to + site->mirror;
+    at.entries += site->mirror;
     at.from += site->from;
     at.to += site->to;
     at.twiddles += site->twiddles;
@@ -79,6 +80,23 @@ WF_INLINE real2 amplified(const cursor *at, real2 value) {
     return (real2){value.x * at->gain, value.y * at->gain};
 }
 
+WF_INLINE real2 untwiddled_by_lane(const cursor *at, ptrdiff_t i, real2 value) {
+    const char *twiddles = at->twiddles;
+    /* Hides that they were loaded before, or they would be kept on the stack. */
+    __asm__("" : "+r"(twiddles));
+    return times(value, conjugate(load_cell(twiddles + (i - 1) * sizeof(real2))));
+}
+
+/* The table's entry for the block's first point. */
+const char *WF_FOR_TARGET(wf_first_entry)(const wf_sweep *sweep, const wf_block *block);
+
+/* What WF_CONVOLVE multiplies value i by. */
+WF_INLINE real2 entry(const wf_stage *stage, const cursor *at, ptrdiff_t i) {
+    real2 pairs =
+        load_pairs(at->entries + (i == 0 ? stage->first_entry_shift : i * stage->entry_stride));
+    return (real2){pairs.x, pairs.y * at->conjugation};
+}
+
 /* Reads one chunk from each of LANES cells in a column, which gives a cell for each of the chunk's
  * lanes. Those of the first `count` lanes go to values[lane]. */
 WF_INLINE void turn_chunk(const char *column, ptrdiff_t chunk, int count, real2 *values) {
@@ -106,24 +124,41 @@ WF_INLINE void load_turned_rows(const cursor *at, int count, real2 *values) {
     }
 }
 
+/* One part, real or imaginary, of LANES rows. They are stored as whole vectors, which the next
+ * stage can load at once; after stores of chunks it would wait for the cache. */
+WF_INLINE void store_turned_part(char *to, const real *lanes) {
+    square runs[CHUNKS];
+#pragma GCC unroll 4
+    for (ptrdiff_t chunk = 0; chunk < CHUNKS; chunk++) {
+#pragma GCC unroll 4
+        for (ptrdiff_t i = 0; i < CHUNK_LANES; i++)
+            runs[chunk].vectors[i] = lanes[LANE_IN(chunk * CHUNK_LANES + i)];
+        runs[chunk] = transpose_chunks(runs[chunk]);
+    }
+#pragma GCC unroll 4
+    for (ptrdiff_t i = 0; i < CHUNK_LANES; i++) {
+        real rows[CHUNKS];
+#pragma GCC unroll 4
+        for (ptrdiff_t chunk = 0; chunk < CHUNKS; chunk++)
+            rows[chunk] = runs[chunk].vectors[i];
+        exchange_chunks(rows);
+#pragma GCC unroll 4
+        for (ptrdiff_t chunk = 0; chunk < CHUNKS; chunk++)
+            store_vector(to + (LANE_IN(i) + chunk * CHUNK_PAIRS) * sizeof(real2), rows[chunk]);
+    }
+}
+
 WF_INLINE void store_turned_rows(const cursor *at, int count, const real2 *values) {
 #pragma GCC unroll 16
     for (int lane = 0; lane < count; lane += LANES) {
-#pragma GCC unroll 4
-        for (ptrdiff_t chunk = 0; chunk < CHUNKS; chunk++) {
-            square x, y;
-#pragma GCC unroll 4
-            for (ptrdiff_t i = 0; i < CHUNK_LANES; i++) {
-                real2 value =
-                    values[(run_start(lane, LANES, count) + LANE_IN(chunk * CHUNK_LANES + i)) %
-                           count];
-                x.vectors[i] = value.x;
-                y.vectors[i] = value.y;
-            }
-            char *to = output(at, lane / LANES) + chunk * CHUNK_BYTES;
-            store_turned(to, sizeof(real2), x);
-            store_turned(to + sizeof(real), sizeof(real2), y);
+        real x[LANES], y[LANES];
+#pragma GCC unroll 16
+        for (int i = 0; i < LANES; i++) {
+            x[i] = values[(run_start(lane, LANES, count) + i) % count].x;
+            y[i] = values[(run_start(lane, LANES, count) + i) % count].y;
         }
+        store_turned_part(output(at, lane / LANES), x);
+        store_turned_part(output(at, lane / LANES) + sizeof(real), y);
     }
 }
 

@@ -1,6 +1,6 @@
 /* The pointwise steps, each as a sweep over a sheet in place. */
 #include "base/integer.h"
-#include "cpu/cpu.h"
+#include "cpu/kernels/codelet.h"
 #include "cpu/kernels/kernels.h"
 
 static real2 *cells_of(const wf_sweep *sweep, const wf_block *block, int64_t column) {
@@ -60,6 +60,10 @@ WF_INLINE real2 gather_entries(const scalar *table, int parts, int64_t first, in
     return (real2){x, y};
 }
 
+static const scalar *table_of(const wf_sweep *sweep, const wf_block *block) {
+    return sweep->table ? sweep->table : block->arrays[sweep->table_slot];
+}
+
 typedef enum reading { SHARED, ADJACENT, GATHERED } reading;
 
 /* An entry has one part if it is real, and then only the result's x counts. */
@@ -75,20 +79,18 @@ WF_INLINE real2 load_entries(const scalar *table, int parts, reading way, int64_
 }
 
 WF_INLINE void multiply_by(const wf_sweep *sweep, const wf_block *block, int parts, reading way) {
-    const scalar *table = sweep->table ? sweep->table : block->buffers->data[sweep->table_slot];
+    const scalar *table = table_of(sweep, block);
     const ramp index = ramp_of(&sweep->step->index, &sweep->sheet, block);
     const int64_t length = sweep->step->length, rows = sweep->sheet.rows;
-    const real gain = REAL(sweep->factors[0]);
-    const bool conjugated = sweep->step->sign > 0, scales = sweep->factors[0] != 1;
+    const real2 gain = {REAL(sweep->factors[0]), REAL(sweep->factors[1])};
     for (int64_t column = 0; column < sweep->sheet.column_count; column++) {
         real2 *cells = cells_of(sweep, block, column);
         int64_t first = ramp_at(&index, sweep->sheet.columns[column], 0, 0);
         for (int64_t row = 0; row < rows && first < length; row++, first += index.per_row) {
-            real2 factor = load_entries(table, parts, way, first, index.per_lane, length);
-            real2 cell = cells[row];
-            cell = parts == 1 ? (real2){cell.x * factor.x, cell.y * factor.x}
-                              : times(cell, conjugated ? conjugate(factor) : factor);
-            cells[row] = scales ? (real2){cell.x * gain, cell.y * gain} : cell;
+            real2 entry = load_entries(table, parts, way, first, index.per_lane, length);
+            real2 factor = {entry.x * gain.x, entry.y * gain.y};
+            cells[row] = parts == 1 ? (real2){cells[row].x * factor.x, cells[row].y * factor.x}
+                                    : times(cells[row], factor);
         }
     }
 }
@@ -101,6 +103,11 @@ WF_INLINE void multiply(const wf_sweep *sweep, const wf_block *block, int parts)
         multiply_by(sweep, block, parts, ADJACENT);
     else
         multiply_by(sweep, block, parts, GATHERED);
+}
+
+const char *WF_FOR_TARGET(wf_first_entry)(const wf_sweep *sweep, const wf_block *block) {
+    ramp index = ramp_of(&sweep->step->index, &sweep->sheet, block);
+    return (const char *)(table_of(sweep, block) + 2 * index.start);
 }
 
 void WF_FOR_TARGET(wf_multiply)(const wf_sweep *sweep, const wf_block *block) {

@@ -69,6 +69,8 @@ enum {
 #define PICK_ODD(i) (PICK_EVEN(i) + 1)
 #define PICK_LOW(i) (CHUNK_START(i) + (i) % CHUNK_LANES / 2 + (i) % 2 * LANES)
 #define PICK_HIGH(i) (PICK_LOW(i) + CHUNK_PAIRS)
+#define PICK_EVEN_CHUNK(i) (CHUNK_START(i) + (i))
+#define PICK_ODD_CHUNK(i) (PICK_EVEN_CHUNK(i) + CHUNK_LANES)
 #define PICK_FIRST(i) 0
 #define PICK_REVERSED(i) (LANES - 1 - (i))
 
@@ -204,6 +206,22 @@ WF_INLINE square separate_evens_and_odds(square in) {
 WF_INLINE square transpose_chunks(square in) {
     square once = separate_evens_and_odds(in);
     return CHUNK_LANES == 2 ? once : separate_evens_and_odds(once);
+}
+
+/* Chunk j of vector i changes places with chunk i of vector j. */
+WF_INLINE void exchange_chunks(real vectors[CHUNKS]) {
+#pragma GCC unroll 2
+    for (int sorted = 1; sorted < CHUNKS; sorted *= 2) {
+        real in[CHUNKS];
+#pragma GCC unroll 4
+        for (ptrdiff_t i = 0; i < CHUNKS; i++)
+            in[i] = vectors[i];
+#pragma GCC unroll 2
+        for (ptrdiff_t i = 0; i < CHUNKS / 2; i++) {
+            vectors[i] = SHUFFLE(in[2 * i], in[2 * i + 1], PICK_EVEN_CHUNK);
+            vectors[CHUNKS / 2 + i] = SHUFFLE(in[2 * i], in[2 * i + 1], PICK_ODD_CHUNK);
+        }
+    }
 }
 
 /* Vector i of the result holds scalar i of each lane's run. */
