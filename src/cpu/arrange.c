@@ -17,6 +17,9 @@ static const double ELEMENT_COST = 2.5; /* for each lane of a move that goes ele
 static const double SWEEP_COST = 5;     /* a typical sweep, to count them from their work */
 static const double CALL_COST = 80;     /* starting a chain or a nest, once and not for each cell */
 
+/* For each value of a WF_CONVOLVE butterfly beyond those that the registers hold. */
+static const double CONVOLVE_SPILL_COST = 0.5;
+
 /* For each instruction of an op at one point, some of which run in vectors. */
 static const double OP_WORK_COST = 0.15;
 
@@ -279,7 +282,7 @@ static double inside_cost(const model *m, int64_t width, wf_radices down, wf_rad
     if (along.count > 1 || turned_lanes < m->lanes || !direct)
         turn_cost = TURN_COST + POINTWISE_COST + (phase->kind == WF_COMPLEX_PHASE ? 0 : FOLD_COST);
     if (along.count == 1 && turned_lanes >= m->lanes && m->convolves)
-        turn_cost = FUSED_TURN_COST - POINTWISE_COST / 2;
+        turn_cost = TURN_COST + CONVOLVE_SPILL_COST * (double)wf_max(width - wf_max(m->lanes, 8), 0);
     double dft_cost =
         down.cost * lane_waste(m, width) + (along.cost + turn_cost) * lane_waste(m, turned_lanes);
     int64_t narrowest = wf_min(wf_min(width, turned_lanes), m->lanes);
