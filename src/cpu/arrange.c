@@ -17,6 +17,9 @@ static const double ELEMENT_COST = 2.5; /* for each lane of a move that goes ele
 static const double SWEEP_COST = 5;     /* a typical sweep, to count them from their work */
 static const double CALL_COST = 80;     /* starting a chain or a nest, once and not for each cell */
 
+/* For the row in which a window ends inside a line, which moves element by element. */
+static const double WINDOW_COST = 60;
+
 /* For each value of a WF_CONVOLVE butterfly beyond those that the registers hold. */
 static const double CONVOLVE_SPILL_COST = 0.5;
 
@@ -34,14 +37,17 @@ typedef struct model {
     const wf_phase *phase;
     const wf_limits *limits;
     int64_t lanes, cell_bytes;
-    bool convolves;
+    bool convolves, has_dear_calls;
 } model;
 
 static model model_of(const wf_phases *cut, const wf_phase *phase, const wf_limits *limits) {
-    bool convolves = false;
-    for (int i = 0; i < phase->step_count; i++)
+    bool convolves = false, has_ops = false;
+    for (int i = 0; i < phase->step_count; i++) {
         convolves |= wf_starts_convolution(cut->pass, phase, i);
+        has_ops |= phase->steps[i].kind == WF_OP;
+    }
     return (model){.convolves = convolves,
+                   .has_dear_calls = has_ops && !convolves,
                    .cut = cut,
                    .phase = phase,
                    .limits = limits,
@@ -87,6 +93,9 @@ static int64_t block_lines(const model *m, bool inside) {
     int64_t point_bytes = m->cell_bytes / m->lanes / (phase->kind == WF_COMPLEX_PHASE ? 1 : 2);
     int64_t line_bytes = phase->length * point_bytes;
     int64_t lines = wf_max(m->limits->processor_bytes / 8 / line_bytes, 1);
+    /* Ops and windows make the calls dearer. */
+    if (m->has_dear_calls)
+        lines = wf_max(m->limits->processor_bytes / 4 / line_bytes, 1);
     if (inside)
         return lines;
     if (is_whole_rows(phase))
@@ -282,13 +291,15 @@ static double inside_cost(const model *m, int64_t width, wf_radices down, wf_rad
     if (along.count > 1 || turned_lanes < m->lanes || !direct)
         turn_cost = TURN_COST + POINTWISE_COST + (phase->kind == WF_COMPLEX_PHASE ? 0 : FOLD_COST);
     if (along.count == 1 && turned_lanes >= m->lanes && m->convolves)
-        turn_cost = TURN_COST + CONVOLVE_SPILL_COST * (double)wf_max(width - wf_max(m->lanes, 8), 0);
+        turn_cost =
+            FUSED_TURN_COST + CONVOLVE_SPILL_COST * (double)wf_max(width - wf_max(m->lanes, 8), 0);
     double dft_cost =
         down.cost * lane_waste(m, width) + (along.cost + turn_cost) * lane_waste(m, turned_lanes);
     int64_t narrowest = wf_min(wf_min(width, turned_lanes), m->lanes);
     double lines = (double)m->phase->extents[nearest_line_axis(m)];
     return line_cost(m, phase->axis, narrowest, dft_cost / lane_waste(m, narrowest)) +
-           CALL_COST / lines;
+           CALL_COST / lines +
+           WINDOW_COST * ((phase->source.window_count > 0) + (phase->destination.window_count > 0));
 }
 
 /* Replaces `best` if some width beats the cost `least`, and returns the lower cost. */

@@ -26,7 +26,8 @@ wf_holding wf_reshape(wf_builder *build, int64_t rows, int64_t width, int64_t ro
     sheet->real = real;
     sheet->lane_count = (int)wf_min(width, kernels->lanes);
     /* A turn touches a vector's worth of rows, and an odd pitch keeps columns in different sets. */
-    int64_t bytes = wf_max(rows, wf_is_inside(build) ? kernels->lanes : 1) * kernels->vector_bytes * (real ? 1 : 2);
+    int64_t bytes = wf_max(rows, wf_is_inside(build) ? kernels->lanes : 1) * kernels->vector_bytes *
+                    (real ? 1 : 2);
     sheet->column_bytes = (wf_ceil_div(bytes, WF_CACHE_LINE) | 1) * WF_CACHE_LINE;
     if (width == build->now.width)
         return shaped;

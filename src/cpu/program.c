@@ -177,6 +177,8 @@ wefft_status wf_cpu_program_create(const wf_pass_list *list, const wf_limits *li
         return WF_OUT_OF_HOST_MEMORY();
     *built = (wf_cpu_program){.isa_name = wf_cpu_isa_name(),
                               .pass_count = list->pass_count,
+                              .has_ops = list->op_count > 0,
+                              .parameter_count = list->parameter_count,
                               .sum_count = list->sum_count,
                               .precision = list->precision,
                               .parallel_for =

@@ -50,7 +50,8 @@ struct wf_cpu_program {
     wf_arena arena;
     const char *isa_name;
     wf_cpu_pass *passes;
-    int pass_count, sum_count;
+    int pass_count, parameter_count, sum_count;
+    bool has_ops;
     wefft_precision precision;
     wefft_parallel_for *parallel_for;
     void *user_data;

@@ -12,6 +12,7 @@ enum { SHARES_PER_WORKER = 4 };
 typedef struct worker {
     const wf_cpu_program *program;
     const wf_cpu_buffers *buffers;
+    const double *parameters;
     char *memory;
     double *sums; /* of the group that it is working on, or NULL */
 } worker;
@@ -43,7 +44,7 @@ static void find_block(const worker *self, const wf_nest *nest, int64_t number, 
     block->imag[WF_SPANS] = self->memory + self->program->span_offsets[1];
     block->places[WF_AHEAD] = start_of(self, nest->ahead_memory);
     block->arrays = self->buffers->data;
-    block->parameters = self->buffers->parameters;
+    block->parameters = self->parameters;
     block->sums = self->sums;
     /* Includes the two axes that stand in for a missing point axis or line axis. */
     for (int axis = 0; axis < nest->axis_count + 2; axis++)
@@ -167,19 +168,25 @@ static void run_passes_with_sums(const worker *first) {
     }
 }
 
-static void run_passes(const worker *first) {
-    const wf_cpu_program *program = first->program;
-    if (program->sum_count > 0 && first->buffers->data[WF_SUMS]) {
-        run_passes_with_sums(first);
+static void run_passes(const wf_cpu_program *program, const wf_cpu_buffers *buffers, char *memory) {
+    worker first = {.program = program, .buffers = buffers, .memory = memory};
+    double parameters[2 * WEFFT_MAX_PARAMETERS];
+    if (program->has_ops) {
+        for (int i = 0; i < 2 * WEFFT_MAX_PARAMETERS; i++)
+            parameters[i] = i < program->parameter_count ? buffers->parameters[i] : 0;
+        first.parameters = parameters;
+    }
+    if (program->sum_count > 0 && buffers->data[WF_SUMS]) {
+        run_passes_with_sums(&first);
         return;
     }
     for (int i = 0; i < program->pass_count; i++)
-        run_pass(first, &program->passes[i]);
+        run_pass(&first, &program->passes[i]);
 }
 
 wefft_status wf_cpu_program_run(const wf_cpu_program *program, const wf_cpu_buffers *buffers) {
     if (!atomic_flag_test_and_set_explicit(program->memory_taken, memory_order_acquire)) {
-        run_passes(&(worker){program, buffers, program->memory, NULL});
+        run_passes(program, buffers, program->memory);
         atomic_flag_clear_explicit(program->memory_taken, memory_order_release);
         return WEFFT_OK;
     }
@@ -187,7 +194,7 @@ wefft_status wf_cpu_program_run(const wf_cpu_program *program, const wf_cpu_buff
     char *memory = wf_arena_take(&arena, program->workers, (size_t)program->worker_bytes);
     if (!memory)
         return WF_OUT_OF_HOST_MEMORY();
-    run_passes(&(worker){program, buffers, memory, NULL});
+    run_passes(program, buffers, memory);
     wf_arena_free(&arena);
     return WEFFT_OK;
 }

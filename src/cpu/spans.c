@@ -231,18 +231,18 @@ static void run_block(runner *run) {
 void wf_run_op(const wf_sweep *sweep, const wf_block *block) {
     const wf_span_task *task = sweep->task;
     const wf_op *op = &task->op;
-    double parameters[WEFFT_MAX_PARAMETERS] = {0};
-    for (int i = 0; i < op->code.parameters; i++)
-        parameters[i] = block->parameters[op->first_parameter + i];
-    void *arrays[WEFFT_MAX_ARRAYS] = {0};
-    for (int i = 0; i < op->code.arrays; i++)
+    void *arrays[WEFFT_MAX_ARRAYS];
+    for (int i = 0; i < WEFFT_MAX_ARRAYS; i++)
         arrays[i] = block->arrays[op->arrays[i]];
 
     runner run;
     run.task = task;
     run.block = block;
-    run.span = (wefft_span){
-        .shape = op->shape, .settings = op->settings, .parameters = parameters, .arrays = arrays};
+    run.span = task->blank;
+    run.span.shape = op->shape;
+    run.span.settings = op->settings;
+    run.span.parameters = block->parameters + op->first_parameter;
+    run.span.arrays = arrays;
     run.offset = slope_of(&task->offset, task, block);
     for (int axis = 0; axis < task->site.rank; axis++)
         run.indices[axis] = slope_of(&task->site.indices[axis], task, block);

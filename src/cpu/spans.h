@@ -15,6 +15,7 @@ typedef struct wf_span_task {
     wf_op op;
     wf_op_site site;
     wf_index offset;
+    wefft_span blank; /* zeros, which are copied faster than a span is cleared */
 } wf_span_task;
 
 int64_t wf_span_plane_bytes(const wf_span_task *task);

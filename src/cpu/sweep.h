@@ -29,8 +29,8 @@ typedef struct wf_block {
     char *imag[WF_BUFFER_A];       /* the same in the imaginary array of a split view */
     int64_t position[WF_MAX_AXES]; /* the first element's coordinates */
     void *const *arrays;           /* by slot */
-    const double *parameters;
-    double *sums; /* what ops add to, or NULL if no sums are wanted */
+    const double *parameters;      /* padded, so that each op can read the most that it may have */
+    double *sums;                  /* what ops add to, or NULL if no sums are wanted */
 } wf_block;
 
 /* The element in a column's first lane and first row, counted from the block's first. */
