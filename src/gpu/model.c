@@ -231,6 +231,21 @@ static void add_traffic(tally *block, int which, double rows) {
         rows * RATES.chain_overflow * side->item_bytes / far_cache_bytes(block->limits);
 }
 
+/* An op waits for its own loads in every turn, where a plain copy has several turns in flight. */
+static void add_op_accesses(tally *block, int which, double elements, double rows) {
+    const side_rates *rates = &RATES.sides[which];
+    const wf_rounds *rounds = block->rounds;
+    int threads = block->shape->threads;
+    block->cycles[WF_LOCAL] += rows * rates->op_near_row;
+    if (block->shape->staged[which] || rounds->count == 0) {
+        block->cycles[WF_LATENCY] += ceil(elements / threads) * rates->op_copy_latency;
+        return;
+    }
+    int phase = which == WF_LOADING ? 0 : rounds->phase_count - 1;
+    double turns = ceil((double)rounds->phases[phase].items * block->tiles / threads);
+    block->cycles[WF_LATENCY] += turns * rounds->phases[phase].points * rates->op_latency;
+}
+
 static void add_side(tally *block, int which) {
     const wf_shape *shape = block->shape;
     const wf_side *side = &block->profile->sides[which];
@@ -246,12 +261,8 @@ static void add_side(tally *block, int which) {
         add_phase(block, elements / batch, batch * work);
     }
     block->cycles[WF_ISSUE] += elements / WF_WARP * (side->folded ? RATES.fold_work : 0);
-    if (side->by_ops) {
-        block->cycles[WF_LOCAL] += rows * RATES.sides[which].op_near_row;
-        block->cycles[WF_LATENCY] +=
-            ceil(elements / shape->threads) *
-            (copies ? RATES.sides[which].op_copy_latency : RATES.sides[which].op_latency);
-    }
+    if (side->by_ops)
+        add_op_accesses(block, which, elements, rows);
     if (which == WF_STORING)
         return; /* A load holds a row of the near cache until it is answered. */
     double touched_rows =
@@ -321,6 +332,9 @@ static void spread_over_processors(tally *block, wf_estimate *estimate) {
     for (int i = 0; i < WF_RESOURCE_COUNT; i++)
         estimate->cycles[i] =
             cycles[i] * (i == WF_MEMORY || i == WF_FAR_CACHE ? blocks / processors : most_blocks);
+    /* A last wave of blocks takes a whole lifetime, however few it has. */
+    double waves = most_blocks / together;
+    estimate->cycles[WF_LATENCY] += RATES.wave_rounding * (ceil(waves - 0.01) - waves) * lifetime;
     /* Blocks that all start together load, compute and store together, with no overlap. */
     double lockstep = fmin(1, together / most_blocks);
     double serial =

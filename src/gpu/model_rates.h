@@ -50,8 +50,8 @@ typedef struct model_rates {
     double own_issue_share, own_local_share, own_memory_share, queueing;
 
     /* The launch as a whole. */
-    double launch, chain_launch, block_start, tail_share, imbalance, lockstep_traffic,
-        lockstep_work;
+    double launch, chain_launch, block_start, tail_share, imbalance, wave_rounding,
+        lockstep_traffic, lockstep_work;
 } model_rates;
 
 /* The fitting tool varies them. */

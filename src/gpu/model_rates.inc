@@ -106,3 +106,4 @@
 .prefetched_memory_share = 0.1,
 .op_work = 1,
 .op_table_access = 1,
+.wave_rounding = 0.2,

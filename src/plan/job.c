@@ -26,16 +26,18 @@ static bool leaves_a_spectrum(const wf_problem *problem) {
     return leaves && !problem->round_trip;
 }
 
-/* The halved axis must be first. Then small strides, so that a pass takes neighbouring axes. */
-static bool goes_before(const wf_problem_axis *a, const wf_problem_axis *b) {
+/* The halved axis must be first. Then small strides, so that a pass takes neighbouring axes. Where
+ * ops load a spectrum, its strides decide, since they say which order suits those ops. */
+static bool goes_before(const wf_problem_axis *a, const wf_problem_axis *b, bool by_spectrum) {
     if (a->transformed != b->transformed)
         return a->transformed;
     if (a->halved != b->halved)
         return a->halved;
-    return wf_abs(a->in_stride) < wf_abs(b->in_stride);
+    return by_spectrum ? wf_abs(a->out_stride) < wf_abs(b->out_stride)
+                       : wf_abs(a->in_stride) < wf_abs(b->in_stride);
 }
 
-static void sort_axes(wf_problem *problem) {
+static void sort_axes(wf_problem *problem, bool by_spectrum) {
     wf_problem_axis *axes = problem->axes;
     int kept = 0;
     for (int i = 0; i < problem->rank; i++) {
@@ -43,7 +45,7 @@ static void sort_axes(wf_problem *problem) {
         if (axis.length == 1)
             continue;
         int place = kept++;
-        for (; place > 0 && goes_before(&axis, &axes[place - 1]); place--)
+        for (; place > 0 && goes_before(&axis, &axes[place - 1], by_spectrum); place--)
             axes[place] = axes[place - 1];
         axes[place] = axis;
     }
@@ -78,7 +80,7 @@ void wf_make_jobs(const wf_problem *problem, const wf_op *ops, const wf_limits *
         job->problem.out_slot = WF_OUTPUT;
     if (job->mirrored)
         mirror(&job->problem);
-    sort_axes(&job->problem);
+    sort_axes(&job->problem, job->mirrored && problem->loaded_by_ops);
     split_into_rows(&job->problem);
     for (int i = 0; i < job->problem.rank; i++)
         job->transformed_count += job->problem.axes[i].transformed;

@@ -115,6 +115,15 @@ static wefft_status add_sticks_to_list(builder *b) {
     return stage.stored_by_ops ? store_to_list(b) : WEFFT_OK;
 }
 
+/* Lists are made in the cube's order before they are sorted, so neighbours in a list tend to share
+ * their x. A gather finds them in the cache if it goes plane by plane. A c2r starts with its
+ * slowest axis, so that must be y. */
+static void start_along_y(wf_problem *stage) {
+    wf_problem_axis *x = &stage->axes[1 + WF_X], *y = &stage->axes[1 + WF_Y];
+    x->in_stride = y->in_stride;
+    y->in_stride = x->in_stride * x->length;
+}
+
 /* Its list side is the box, dense, or with sticks one plane of the box for each x. */
 static wf_problem grid_stage(const builder *b) {
     const wf_planewave_task *task = b->task;
@@ -139,6 +148,8 @@ static wf_problem grid_stage(const builder *b) {
             axis->in_padding = axis->out_padding = axis->length - packing->extents[along];
         box_stride *= axis->transformed ? packing->extents[along] : axis->length;
     }
+    if (to_grid && packing->halved == WF_Z && !packing->sticks)
+        start_along_y(&stage);
     stage.loaded_by_ops = !from_grid;
     stage.stored_by_ops = !to_grid && packing->sticks;
     if (!from_grid && packing->sticks)
