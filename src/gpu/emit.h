@@ -51,6 +51,9 @@ bool wf_element_exists(const wf_emitter *emitter, int element);
 bool wf_results_come_in_pairs(const wf_emitter *emitter);
 int wf_element_in_order(const wf_emitter *emitter, int place);
 
+/* The first, the last, the second, and so on. */
+int wf_element_from_ends(const wf_emitter *emitter, int place);
+
 bool wf_lines_fit_int(const wf_schedule *kernel);
 
 /* Numbers the phase's elements and sets the extents to those at its start. */

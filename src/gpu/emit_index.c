@@ -79,13 +79,15 @@ static const wf_fold *stored_fold(const wf_emitter *emitter) {
     return stores && kernel->pass.destination.fold.length ? &kernel->pass.destination.fold : NULL;
 }
 
+int wf_element_from_ends(const wf_emitter *emitter, int place) {
+    return place % 2 == 0 ? place / 2 : emitter->element_count - 1 - place / 2;
+}
+
 int wf_element_in_order(const wf_emitter *emitter, int place) {
     int count = emitter->element_count, pair = place / 2;
     if (wf_results_come_in_pairs(emitter))
         return place == count - 1 ? 0 : place % 2 == 0 ? pair + 1 : count - 1 - pair;
-    if (stored_fold(emitter))
-        return place % 2 == 0 ? pair : count - 1 - pair;
-    return place;
+    return stored_fold(emitter) ? wf_element_from_ends(emitter, place) : place;
 }
 
 void wf_start_phase(wf_emitter *emitter, const wf_phase *phase) {

@@ -8,7 +8,8 @@
 #include <string.h>
 
 /* The test is on the array, not the element, so that one serves all of a thread's accesses. */
-static const char PAIR_ACCESSES[] =
+static const char OP_PRELUDE[] =
+    "#define _Bool bool /* which the host made of it */\n"
     "FUNCTION real2 load_pair_if(bool aligned, GLOBAL const real *array, wide i) {\n"
     "    if (aligned || (size_t)array % sizeof(real2) == 0)\n"
     "        return ((GLOBAL const real2 *)array)[i];\n"
@@ -95,7 +96,7 @@ void wf_emit_op_functions(const wf_chain *chain, wf_writer *out) {
         for (const wf_step *step = pass->steps; step < pass->steps + pass->step_count; step++) {
             if (step->kind != WF_OP)
                 continue;
-            wf_write(out, "%s", any ? "" : PAIR_ACCESSES);
+            wf_write(out, "%s", any ? "" : OP_PRELUDE);
             any = true;
             const wf_op *op = wf_op_of(pass, step);
             write_function(op, step->table, pass->sites[op->place].rank, out);
@@ -199,8 +200,10 @@ static wf_complex write_call(wf_emitter *emitter, const call *parts, int element
 void wf_emit_op(wf_emitter *emitter, const wf_step *step) {
     call parts;
     declare_call(emitter, step, &parts);
+    /* A load that folds its line over reads each cache line for elements at opposite ends. */
+    bool loads = emitter->kernel->pass.source.by_ops && parts.op->place == WEFFT_AT_LOAD;
     for (int i = 0; i < emitter->element_count; i++) {
-        int element = wf_element_in_order(emitter, i);
+        int element = loads ? wf_element_from_ends(emitter, i) : wf_element_in_order(emitter, i);
         emitter->values[element] = write_call(emitter, &parts, element);
     }
 }

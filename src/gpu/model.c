@@ -269,7 +269,8 @@ static void add_side(tally *block, int which) {
         rows * (1 + RATES.row_held_waste * waste(&block->runs[which].block, ROW_BYTES));
     block->cycles[WF_LINE_ROOM] += touched_rows * RATES.row_held * ROW_BYTES /
                                    block->near_cache_bytes *
-                                   (block->prefetches ? RATES.prefetched_row_held : 1);
+                                   (block->prefetches ? RATES.prefetched_row_held : 1) *
+                                   (side->by_ops ? RATES.op_row_held : 1);
     double batch = copies ? 12 : fmax(block->rounds->phases[0].points, 192.0 / value_bytes);
     double points =
         copies ? elements
@@ -340,8 +341,10 @@ static void spread_over_processors(tally *block, wf_estimate *estimate) {
     double serial =
         RATES.lockstep_traffic * (estimate->cycles[WF_FAR_CACHE] + estimate->cycles[WF_MEMORY]) +
         RATES.lockstep_work * estimate->cycles[WF_ISSUE];
-    estimate->seconds = overlapped_seconds(estimate->cycles) +
-                        (RATES.tail_share * lifetime + lockstep * serial) / CYCLES_PER_SECOND;
+    estimate->seconds =
+        overlapped_seconds(estimate->cycles) +
+        (RATES.tail_share * lifetime + lockstep * serial + RATES.cold_code * block->code_length) /
+            CYCLES_PER_SECOND;
 }
 
 /* Loading a sector piecemeal relies on the near cache to keep it. That fails when the running
@@ -372,15 +375,16 @@ wf_estimate wf_estimate_shape(const wf_profile *profile, const wf_shape *shape,
     if (bytes > (double)limits->tile_bytes || estimate.resident < 1)
         return estimate;
 
-    block.near_cache_bytes = LEAST_NEAR_CACHE_BYTES +
-                             fmax(0, (double)limits->processor_bytes - bytes * estimate.resident);
+    block.near_cache_bytes =
+        LEAST_NEAR_CACHE_BYTES + fmax(0, (double)limits->processor_bytes -
+                                             (bytes + WF_RESERVED_LOCAL_BYTES) * estimate.resident);
     block.miss_share = miss_share(profile, limits);
     for (int which = WF_LOADING; which <= WF_STORING; which++)
         block.runs[which] = wf_measure_runs(profile, shape, rounds, which);
     block.prefetches = wf_prefetches(profile, shape, limits) && exchange_count(&block) > 0 &&
                        2 * block.runs[WF_LOADING].tile.bytes >= ROW_BYTES;
     add_butterflies(&block);
-    /* Long code outruns the instruction cache. */
+    /* Long code outruns the instruction cache.  */
     block.cycles[WF_ISSUE] *= 1 + RATES.code_miss * block.code_length / 1000;
     add_side(&block, WF_LOADING);
     add_side(&block, WF_STORING);

@@ -25,12 +25,12 @@ typedef struct model_rates {
     /* Memory. */
     double cache_half_miss_fill; /* the data's size, over the cache's, at which half misses */
     double chain_overflow;
-    double row_held, row_held_waste;
+    double row_held, row_held_waste, op_row_held;
     double prefetched_row_held, prefetched_latency, prefetched_memory_share;
     double table_room, table_near_miss, table_far_miss;
 
     /* Instructions. */
-    double issue, idle_warp, local_issue_share, code_miss;
+    double issue, idle_warp, local_issue_share, code_miss, cold_code;
     double double_weight, real_weight, odd_factor_work, prime_work;
     double block_work, item_work, access_work, fold_work, copy_fold_work, copy_digit_work;
     double twiddle_work, outer_twiddle_work, multiply_work, op_work;

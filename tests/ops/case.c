@@ -10,7 +10,8 @@ WEFFT_DEFINE_CODE(probe, 1, 1, PROBE_SUMS,
     sum[1] += 1;
     re = re * (1 + parameter[0] * place) + im * array[0][2 * offset];
     im = im * (1 - parameter[0] * place) + re / 4;
-    if (setting[1])
+    const bool writes = setting[1] != 0;
+    if (writes)
         array[0][2 * offset + 1] += 1;)
 /* clang-format on */
 
