@@ -17,9 +17,6 @@ static const double ELEMENT_COST = 2.5; /* for each lane of a move that goes ele
 static const double SWEEP_COST = 5;     /* a typical sweep, to count them from their work */
 static const double CALL_COST = 80;     /* starting a chain or a nest, once and not for each cell */
 
-/* For the row in which a window ends inside a line, which moves element by element. */
-static const double WINDOW_COST = 60;
-
 /* For each value of a WF_CONVOLVE butterfly beyond those that the registers hold. */
 static const double CONVOLVE_SPILL_COST = 0.5;
 
@@ -138,6 +135,17 @@ static bool is_pointwise(const wf_step *step) {
     return step->axis < 0 && step->kind != WF_SCALE;
 }
 
+static double step_cost(const model *m, int number, int lane_axis) {
+    const wf_step *step = &m->phase->steps[number];
+    if (wf_needs_spans(m->cut->pass, m->phase, number, lane_axis == m->phase->axis))
+        return 2 * POINTWISE_COST;
+    bool multiplies = step->kind == WF_MULTIPLY || step->kind == WF_OP;
+    if (step->kind == WF_TWIDDLE || (multiplies && step->index.weight[lane_axis] > 1))
+        return TWIDDLE_COST;
+    /* Entries that differ between lanes must be shuffled apart. */
+    return multiplies && step->index.weight[lane_axis] == 1 ? TURN_COST : POINTWISE_COST;
+}
+
 static double pointwise_cost(const model *m, int lane_axis) {
     const wf_phase *phase = m->phase;
     if (phase->step_count == 0)
@@ -149,17 +157,8 @@ static double pointwise_cost(const model *m, int lane_axis) {
     if (is_pointwise(&phase->steps[phase->step_count - 1]) &&
         wf_is_direct(&phase->destination, lane_axis, false))
         cost += POINTWISE_COST;
-    for (const wf_step *step = phase->steps; step < phase->steps + phase->step_count; step++) {
-        bool gathers =
-            (step->kind == WF_MULTIPLY || step->kind == WF_OP) && step->index.weight[lane_axis] > 1;
-        if (wf_needs_spans(m->cut->pass, phase, (int)(step - phase->steps),
-                           lane_axis == phase->axis))
-            cost += 2 * POINTWISE_COST;
-        else if (step->kind == WF_TWIDDLE || gathers)
-            cost += TWIDDLE_COST;
-        else if (is_pointwise(step))
-            cost += POINTWISE_COST;
-    }
+    for (int i = 0; i < phase->step_count; i++)
+        cost += is_pointwise(&phase->steps[i]) ? step_cost(m, i, lane_axis) : 0;
     return cost;
 }
 
@@ -298,8 +297,7 @@ static double inside_cost(const model *m, int64_t width, wf_radices down, wf_rad
     int64_t narrowest = wf_min(wf_min(width, turned_lanes), m->lanes);
     double lines = (double)m->phase->extents[nearest_line_axis(m)];
     return line_cost(m, phase->axis, narrowest, dft_cost / lane_waste(m, narrowest)) +
-           CALL_COST / lines +
-           WINDOW_COST * ((phase->source.window_count > 0) + (phase->destination.window_count > 0));
+           CALL_COST / lines;
 }
 
 /* Replaces `best` if some width beats the cost `least`, and returns the lower cost. */

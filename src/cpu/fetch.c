@@ -115,12 +115,20 @@ static void spread_over_chain(const wf_chain *chain, const region *regions, int 
 
 /* ---- What is fetched ---- */
 
+static int64_t array_bytes(const wf_pass *pass, const wf_step *step) {
+    if (!step || step->kind != WF_OP)
+        return 0;
+    int64_t extents[WF_MAX_AXES];
+    wf_extents_at(pass, (int)(step - pass->steps), extents);
+    return wf_abs(wf_index_highest(pass, &step->index, extents)) *
+           wf_op_of(pass, step)->offset_bytes;
+}
+
 const wf_step *wf_array_reader(const wf_pass *pass, const wf_step *steps, int count) {
+    const wf_step *most = NULL;
     for (const wf_step *step = steps; step < steps + count; step++)
-        if (step->kind == WF_OP && wf_op_of(pass, step)->offset_bytes > 0 &&
-            wf_op_of(pass, step)->code.arrays == 1)
-            return step;
-    return NULL;
+        most = array_bytes(pass, step) > array_bytes(pass, most) ? step : most;
+    return most;
 }
 
 /* Memory that a pass reads or writes, and the box's extents when it does. */
@@ -142,14 +150,13 @@ static bool find_array(const wf_pass *pass, const wf_phase *phase, const wf_limi
     if (!step)
         return false;
     const wf_op *op = wf_op_of(pass, step);
-    bool real = op->offset_bytes == wf_scalar_bytes(pass->precision);
-    array->view = (wf_view){.slot = op->arrays[0],
-                            .format = real ? WF_REAL : WF_INTERLEAVED,
-                            .storage = pass->precision,
+    /* Any kind of element will do that has the right size. */
+    array->view = (wf_view){.slot = op->arrays[op->offset_array],
+                            .format = op->offset_bytes > 8 ? WF_INTERLEAVED : WF_REAL,
+                            .storage = op->offset_bytes > 4 ? WEFFT_F64 : WEFFT_F32,
                             .offset = step->index};
     wf_extents_at(pass, (int)(step - pass->steps), array->extents);
-    int64_t bytes = wf_abs(wf_index_highest(pass, &step->index, array->extents)) * op->offset_bytes;
-    return pass->sites[op->place].folded < 0 && bytes > limits->cache_bytes / 2;
+    return pass->sites[op->place].folded < 0 && array_bytes(pass, step) > limits->cache_bytes / 2;
 }
 
 static void aim_ahead(wf_nest *nest, const wf_view *view) {
@@ -242,7 +249,9 @@ static void fetch_tiles(const wf_phases *cut, const wf_limits *limits, wf_cpu_pa
 }
 
 void wf_plan_fetches(const wf_phases *cut, const wf_limits *limits, wf_cpu_pass *built) {
-    int64_t traffic = wf_pass_traffic(cut->pass);
+    const wf_pass *pass = cut->pass;
+    int64_t traffic = wf_pass_traffic(pass) +
+                      array_bytes(pass, wf_array_reader(pass, pass->steps, pass->step_count));
     if (traffic <= limits->cache_bytes)
         return;
     if (cut->count > 1) {
@@ -252,9 +261,9 @@ void wf_plan_fetches(const wf_phases *cut, const wf_limits *limits, wf_cpu_pass 
     /* Short of main memory, stores hide their own misses. */
     bool far = traffic > wf_third_level_bytes(limits);
     /* And the processor itself prefetches for a single sweep that runs through memory in order. */
-    bool streams = built->nests->chain.count == 1 &&
-                   wf_view_stride(&cut->pass->source, cut->phases->axis) == 1;
+    bool streams =
+        built->nests->chain.count == 1 && wf_view_stride(&pass->source, cut->phases->axis) == 1;
     bool is_one_block = built->units == 1;
     if ((far || !streams) && !is_one_block)
-        fetch_blocks(cut, limits, built->nests, far && !cut->pass->in_place);
+        fetch_blocks(cut, limits, built->nests, far && !pass->in_place);
 }

@@ -5,7 +5,7 @@
 
 #include "cpu/program.h"
 
-/* The first of the steps that is an op known to read its one array at `offset`, or NULL. */
+/* The op among the steps that reads the most through its `offset`, or NULL. */
 const wf_step *wf_array_reader(const wf_pass *pass, const wf_step *steps, int count);
 
 void wf_plan_fetches(const wf_phases *cut, const wf_limits *limits, wf_cpu_pass *built);

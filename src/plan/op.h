@@ -34,6 +34,7 @@ typedef struct wf_op {
     bool aligned_pairs; /* load_pair and store_pair reach only the library's own arrays */
     int work;           /* roughly, in instructions for each point */
     int offset_bytes;   /* what it reads at each `offset`, or 0 */
+    int offset_array;   /* from which of its arrays, as far as is known */
 } wf_op;
 
 #endif

@@ -62,5 +62,6 @@ wefft_status wf_add_move(wf_request *request, wf_move move, const wf_tabled_arra
     op->aligned_pairs = array->slot >= WF_FIRST_ARRAY;
     op->work = moves[move].work;
     op->offset_bytes = sizeof(int32_t);
+    op->offset_array = 1;
     return WEFFT_OK;
 }
