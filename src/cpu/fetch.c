@@ -98,7 +98,7 @@ static void spread_over_chain(const wf_chain *chain, const region *regions, int 
     for (const wf_sweep *sweep = first; sweep < end; sweep++)
         stages += cells_in(sweep) > 0;
     for (int i = 0; i < count; i++)
-        waiting += regions[i].runs > 0;
+        waiting += regions[i].runs != 0;
     for (int i = 0; i < count; i++) {
         if (regions[i].runs == 0)
             continue;

@@ -169,7 +169,8 @@ static void run_passes_with_sums(const worker *first) {
 }
 
 static void run_passes(const wf_cpu_program *program, const wf_cpu_buffers *buffers, char *memory) {
-    worker first = {.program = program, .buffers = buffers, .memory = memory};
+    worker first = {.program = program, .buffers = buffers};
+    first.memory = memory;
     double parameters[2 * WEFFT_MAX_PARAMETERS];
     if (program->has_ops) {
         for (int i = 0; i < 2 * WEFFT_MAX_PARAMETERS; i++)

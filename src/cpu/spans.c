@@ -195,8 +195,8 @@ static void cut_row(const runner *run, int64_t row, int64_t ends[RUN_KINDS]) {
         ends[UPPER] = count - 1;
 }
 
-static void run_rows(runner *run, int64_t row, int64_t end_row, const int64_t ends[RUN_KINDS]) {
-    rectangle area = {.row = row, .end_row = end_row};
+static void run_rows(runner *run, int64_t first, int64_t end, const int64_t ends[RUN_KINDS]) {
+    rectangle area = {.row = first, .end_row = end};
     for (int kind = 0; kind < RUN_KINDS; kind++) {
         area.end_point = ends[kind];
         area.mirrored = kind != LOWER;

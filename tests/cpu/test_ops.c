@@ -20,14 +20,13 @@ typedef struct trial {
 } trial;
 
 /* Widths that leave lanes overlapping, lanes inside lines, folds, and passes without a DFT. */
-static const trial TRIALS[] = {{WEFFT_C2C, 0, {9, 7, 13}},       {WEFFT_C2C, 3, {1, 3, 1100}},
-                               {WEFFT_C2C, 5, {2, 60, 37}},      {WEFFT_C2C, 3, {1, 1, 360000}},
-                               {WEFFT_C2C, 3, {1, 5, 1009}},     {WEFFT_C2C, 7, {33, 65, 129}},
-                               {WEFFT_R2C, 0, {60, 84, 100}},    {WEFFT_R2C, 3, {1, 3, 2250}},
-                               {WEFFT_R2C, 3, {1, 11, 12 * 17}}, {WEFFT_R2C, 3, {1, 1, 600000}},
-                               {WEFFT_R2C, 3, {1, 2, 300007}},   {WEFFT_C2R, 0, {45, 50, 75}},
-                               {WEFFT_C2R, 3, {1, 2, 4096}},     {WEFFT_R2C2R, 0, {52, 52, 52}},
-                               {WEFFT_R2C2R, 3, {1, 70, 1000}},  {WEFFT_C2C2C, 1, {30, 27, 110}}};
+static const trial TRIALS[] = {
+    {WEFFT_C2C, 0, {9, 7, 13}},     {WEFFT_C2C, 3, {1, 3, 1100}},   {WEFFT_C2C, 5, {2, 60, 37}},
+    {WEFFT_C2C, 3, {1, 1, 360000}}, {WEFFT_C2C, 3, {1, 5, 1009}},   {WEFFT_C2C, 7, {33, 65, 129}},
+    {WEFFT_R2C, 0, {60, 84, 100}},  {WEFFT_R2C, 3, {1, 3, 2250}},   {WEFFT_R2C, 3, {1, 11, 204}},
+    {WEFFT_R2C, 3, {1, 1, 600000}}, {WEFFT_R2C, 3, {1, 2, 300007}}, {WEFFT_C2R, 0, {45, 50, 75}},
+    {WEFFT_C2R, 3, {1, 2, 4096}},   {WEFFT_R2C2R, 0, {52, 52, 52}}, {WEFFT_R2C2R, 3, {1, 70, 1000}},
+    {WEFFT_C2C2C, 1, {30, 27, 110}}};
 
 typedef struct outcome {
     double sums[3];
