@@ -68,10 +68,14 @@ void wf_open_item(wf_emitter *emitter);
 /* What must hold for an element to take part. An empty text is true. */
 typedef struct wf_condition {
     bool never;
-    char text[400];
+    char text[600];
 } wf_condition;
 
 void wf_require_below(wf_condition *condition, const wf_thread_index *part, int64_t bound);
+
+/* `parts` are the thread's parts of the view's windows. */
+void wf_require_in_windows(const wf_emitter *emitter, const wf_view *view,
+                           const wf_thread_index *parts, int element, wf_condition *condition);
 
 /* A fold's indices, for this thread. */
 typedef struct wf_thread_fold {

@@ -22,6 +22,14 @@ void wf_require_below(wf_condition *condition, const wf_thread_index *part, int6
                    part->name, bound);
 }
 
+void wf_require_in_windows(const wf_emitter *emitter, const wf_view *view,
+                           const wf_thread_index *parts, int element, wf_condition *condition) {
+    for (int i = 0; i < view->window_count; i++)
+        wf_require_below(condition, &parts[i],
+                         view->windows[i].length -
+                             wf_element_index(emitter, &view->windows[i].index, element));
+}
+
 wf_thread_fold wf_declare_fold(wf_emitter *emitter, const wf_fold *fold, int64_t headroom) {
     wf_thread_fold part = {.fold = fold};
     part.index = wf_declare_index(emitter, &fold->index, headroom);

@@ -96,10 +96,7 @@ static access declare_access(wf_emitter *emitter, bool storing) {
 static place locate(const wf_emitter *emitter, const access *through, int element) {
     const wf_view *view = through->view;
     place at = {.present.never = !wf_element_exists(emitter, element)};
-    for (int i = 0; i < view->window_count; i++)
-        wf_require_below(&at.present, &through->windows[i],
-                         view->windows[i].length -
-                             wf_element_index(emitter, &view->windows[i].index, element));
+    wf_require_in_windows(emitter, view, through->windows, element, &at.present);
     int64_t constant = wf_element_index(emitter, &view->offset, element);
     const char *base = through->offset.name;
     if (view->fold.length == 0) {

@@ -109,7 +109,8 @@ typedef struct call {
     const wf_step *step;
     const wf_op *op;
     const wf_op_site *site;
-    wf_thread_index offset, indices[WEFFT_MAX_RANK];
+    const wf_view *view; /* NULL at the spectrum */
+    wf_thread_index offset, indices[WEFFT_MAX_RANK], windows[WF_MAX_WINDOWS];
     wf_fold site_fold;
     wf_thread_fold fold;
 } call;
@@ -125,6 +126,11 @@ static void declare_call(wf_emitter *emitter, const wf_step *step, call *parts) 
     parts->offset = wf_declare_index(emitter, &step->index, fold_reach);
     for (int i = 0; i < site->rank; i++)
         parts->indices[i] = wf_declare_index(emitter, &site->indices[i], 0);
+    const wf_view *views[WF_OP_PLACES] = {
+        [WEFFT_AT_LOAD] = &pass->source, [WEFFT_AT_STORE] = &pass->destination};
+    parts->view = views[op->place];
+    for (int i = 0; parts->view && i < parts->view->window_count; i++)
+        parts->windows[i] = wf_declare_index(emitter, &parts->view->windows[i].index, 0);
     if (folded < 0)
         return;
     parts->site_fold = (wf_fold){.length = site->extents[folded],
@@ -163,6 +169,8 @@ static wf_condition is_in_problem(const wf_emitter *emitter, const call *parts, 
     for (int i = 0; i < site->rank; i++)
         wf_require_below(&inside, &parts->indices[i],
                          site->extents[i] - wf_element_index(emitter, &site->indices[i], element));
+    if (parts->view)
+        wf_require_in_windows(emitter, parts->view, parts->windows, element, &inside);
     return inside;
 }
 

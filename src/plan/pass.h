@@ -87,7 +87,8 @@ typedef struct wf_step {
 } wf_step;
 
 /* Where the points of the box lie in the problem, at one of the places where ops run. A point is
- * part of the problem if every index is below its extent.
+ * part of the problem if every index is below its extent and, at the load or the store, it is
+ * within the view's windows: the padding of a low digit would otherwise pass for other points.
  *
  * If `folded` is not -1, its index k stands for min(k, extent - k), as in a wf_fold. Of two points
  * that are conjugates, the one that a fold does not store adds to no sum, and at the store its op

@@ -22,3 +22,11 @@ endif()
 if(EXISTS ${locales}/de_DE.UTF-8/LC_NUMERIC)
   set_tests_properties(test_source PROPERTIES ENVIRONMENT LOCPATH=${locales})
 endif()
+
+# What links to this can open the device "simulated".
+add_library(wefft_simulated_device INTERFACE)
+target_sources(wefft_simulated_device INTERFACE ${CMAKE_CURRENT_SOURCE_DIR}/simulated_device.c)
+target_include_directories(wefft_simulated_device INTERFACE
+  ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(wefft_simulated_device INTERFACE wefft_gpu_testing)
+target_link_options(wefft_simulated_device INTERFACE LINKER:--wrap=wefft_device_open)

@@ -22,6 +22,7 @@ const wf_dialect host_dialect = {
     .prelude = "typedef __INT64_TYPE__ wide;\n"
                "typedef __SIZE_TYPE__ size_t;\n"
                "typedef _Bool bool;\n"
+               "double exp(double);\n"
                "typedef unsigned short ushort;\n"
                "typedef struct { _Alignas(4) ushort x; ushort y; } ushort2;\n"
                "typedef struct { _Alignas(8) float x; float y; } float2;\n"
@@ -77,11 +78,14 @@ static void write_source(const wf_launch *launch, const char *path) {
     assert_non_null(file);
     fputs(launch->source, file);
     fputs("void run(char *const *buffers, const wide *offsets, const void *tables, wide count,\n"
-          "         double scale) {\n",
+          "         double scale, const double *parameters) {\n",
           file);
     fprintf(file, "    %s(", launch->name);
     for (int i = 0; i < BUFFER_COUNT; i++)
-        fprintf(file, "buffers[%d], offsets[%d], ", i, i);
+        if (i < launch->slot_count || i >= INPUT_IMAG)
+            fprintf(file, "buffers[%d], offsets[%d], ", i, i);
+    for (int i = 0; i < launch->parameter_count; i++)
+        fprintf(file, "parameters[%d], ", i);
     fputs("tables, count, scale);\n}\n", file);
     assert_int_equal(fclose(file), 0);
 }

@@ -21,14 +21,14 @@ typedef struct hardware {
     HARDWARE_MEMBERS
 } hardware;
 
-enum { INPUT_IMAG = WF_SLOT_COUNT, OUTPUT_IMAG, BUFFER_COUNT };
+enum { INPUT_IMAG = WF_MAX_SLOTS, OUTPUT_IMAG, BUFFER_COUNT };
 
 typedef struct kernel_arguments {
     char *buffers[BUFFER_COUNT];
     int64_t offsets[BUFFER_COUNT];
     const void *tables;
     int64_t count;
-    double scale;
+    double scale, parameters[WEFFT_MAX_PARAMETERS];
 } kernel_arguments;
 
 typedef struct host_kernel {
@@ -36,7 +36,7 @@ typedef struct host_kernel {
     hardware *hardware;
     /* Runs the one thread that `hardware` names. */
     void (*run)(char *const *buffers, const int64_t *offsets, const void *tables, int64_t count,
-                double scale);
+                double scale, const double *parameters);
 } host_kernel;
 
 /* Signed overflow, a misaligned pair and an index outside a thread's arrays trap in the result. */

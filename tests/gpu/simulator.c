@@ -122,7 +122,8 @@ static void await_count(const unsigned *counter, unsigned wanted) {
 
 static void run_kernel(void) {
     const kernel_arguments *with = gpu.arguments;
-    gpu.kernel->run(with->buffers, with->offsets, with->tables, with->count, with->scale);
+    gpu.kernel->run(with->buffers, with->offsets, with->tables, with->count, with->scale,
+                    with->parameters);
 }
 
 static int64_t random_speed(void) {

@@ -19,3 +19,13 @@ random_ops(ops_oclgrind_shrunken ${shrunken},threads=32 ${on_oclgrind} 101 130 3
 random_ops(ops_cpu "" test_random_ops cpu 1 2000 3000)
 random_ops(ops_cpu_large "" test_random_ops cpu 2001 2150 100000)
 random_ops(ops_cpu_shrunken ${shrunken} test_random_ops cpu 1 2000 3000)
+
+# A small card, on which these sizes take clusters or chains.
+set(small_card processors=2,tile_bytes=4096,processor_bytes=16384,threads=64,max_radix=8,max_prime=7)
+target_link_libraries(test_random_ops PRIVATE wefft_simulated_device)
+random_ops(ops_clusters ${small_card},chain_bytes=0 test_random_ops simulated 1 14 6000)
+random_ops(ops_chains ${small_card},cluster=1,chain_bytes=8192,cache_bytes=32768
+  test_random_ops simulated 21 32 20000)
+
+# Bluestein's padding then lies below another factor of the same axis.
+random_ops(ops_small_primes max_prime=5,max_radix=4,threads=32 test_random_ops simulated 51 60 120)

@@ -21,6 +21,10 @@ function(solver_test name cpu_cases oclgrind_cases)
   add_skippable_test(${name}_random ${name} cpu ${cpu_cases} 1 4000)
   add_skippable_test(${name}_oclgrind
     ${PROJECT_SOURCE_DIR}/tests/on_oclgrind.sh $<TARGET_FILE:${name}> opencl ${oclgrind_cases} 1 300)
+  if(WEFFT_TESTS)
+    target_link_libraries(${name} PRIVATE wefft_simulated_device)
+    add_skippable_test(${name}_simulated ${name} simulated 2 4002 5000)
+  endif()
 endfunction()
 
 solver_test(test_pme 200 6 test_pme.c pme_reference.c
