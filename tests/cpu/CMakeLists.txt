@@ -11,6 +11,9 @@ foreach(isa IN LISTS WEFFT_CPU_ISAS)
     COMMAND ${here}/verify_isa.sh ${isa} 1100 400 $<TARGET_FILE:wefft_cli>)
   set_tests_properties(cpu_memory_${isa} cpu_verify_${isa} PROPERTIES
     SKIP_RETURN_CODE 77 ENVIRONMENT WEFFT_CPU_ISA=${isa})
+  add_test(NAME cpu_ops_${isa} COMMAND test_random_ops cpu 5001 5400 20000)
+  set_tests_properties(cpu_ops_${isa} PROPERTIES
+    SKIP_REGULAR_EXPRESSION "no usable instruction set" ENVIRONMENT WEFFT_CPU_ISA=${isa})
 endforeach()
 
 foreach(isa neon wide)

@@ -9,11 +9,12 @@ here=$(cd "$(dirname "$0")" && pwd)
 build_with() {
     "$cmake" -S "$here/../.." -B "$build" -DWEFFT_CPU_ISAS="$isa" -DWEFFT_WERROR=ON \
         -DCMAKE_C_FLAGS_RELEASE=-O1 "$@" > /dev/null
-    "$cmake" --build "$build" --target wefft_cli > /dev/null
+    "$cmake" --build "$build" --target wefft_cli test_random_ops > /dev/null
 }
 
 if [ "$isa" = wide ]; then
     build_with -DCMAKE_C_COMPILER="$(command -v clang || echo cc)"
+    "$build/tests/ops/test_random_ops" cpu 1 400 20000
     exec "$here/verify_isa.sh" wide 1100 400 "$build/bin/wefft"
 fi
 
@@ -25,4 +26,5 @@ for tool in aarch64-linux-gnu-gcc qemu-aarch64; do
 done
 build_with -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 \
     -DCMAKE_C_COMPILER=aarch64-linux-gnu-gcc
+qemu-aarch64 -L /usr/aarch64-linux-gnu "$build/tests/ops/test_random_ops" cpu 1 60 2000
 exec "$here/verify_isa.sh" neon 160 40 qemu-aarch64 -L /usr/aarch64-linux-gnu "$build/bin/wefft"

@@ -140,8 +140,8 @@ static value *transform(const wefft_problem *whole, wefft_kind kind, int directi
     value *result = calloc((size_t)out.count, sizeof *result);
     wefft_plan *plan = NULL;
     if (wefft_plan_create(NULL, &problem, &plan) != WEFFT_OK ||
-        wefft_execute(plan, &(wefft_args){WEFFT_ARGS_INIT, .in = {data}, .out = {result}}) !=
-            WEFFT_OK) {
+        wefft_execute(plan, &(wefft_args){WEFFT_ARGS_INIT, .in = {.handle = data},
+                                          .out = {.handle = result}}) != WEFFT_OK) {
         printf("the reference failed: %s\n", wefft_last_error());
         exit(EXIT_FAILURE);
     }
