@@ -139,10 +139,17 @@ WEFFT_PAIRS_(double, f64)
 #define WEFFT_WIDE_VECTORS_
 #endif
 
+#if defined(__GNUC__)
+#define WEFFT_RESTRICT_ __restrict__
+#else
+#define WEFFT_RESTRICT_
+#endif
+
 #if defined(__clang__)
-/* An op that calls libm cannot be vectorised, which is no fault. */
+/* An op that calls libm cannot be vectorised, which is no fault. With assume_safety, Clang would
+ * let a vector's points share any local array that stays in memory, such as `index` in index[i]. */
 #pragma clang diagnostic ignored "-Wpass-failed"
-#define WEFFT_INDEPENDENT_ _Pragma("clang loop vectorize(assume_safety)")
+#define WEFFT_INDEPENDENT_ _Pragma("clang loop vectorize(enable)")
 #elif defined(__GNUC__)
 #define WEFFT_INDEPENDENT_ _Pragma("GCC ivdep")
 #else
@@ -177,7 +184,9 @@ WEFFT_PAIRS_(double, f64)
     }
 
 #define WEFFT_LOOPS_(function, attributes, scalar, suffix, sum_count, ...)                         \
-    attributes static void function(const wefft_span *span_) {                                     \
+    attributes static inline void function##rows_(                                                 \
+        const wefft_span *span_, scalar *WEFFT_RESTRICT_ all_re_, scalar *WEFFT_RESTRICT_ all_im_, \
+        scalar *WEFFT_RESTRICT_ sums_) {                                                           \
         typedef scalar real;                                                                       \
         typedef wefft_pair_##suffix##_ real2;                                                      \
         typedef int64_t wide;                                                                      \
@@ -193,20 +202,22 @@ WEFFT_PAIRS_(double, f64)
         const int per_point_[] = {WEFFT_SIXTEEN_(WEFFT_PER_POINT_, 0)};                            \
         const int rows_ = span_->rows, count_ = span_->count;                                      \
         const wide pitch_ = span_->pitch, offset_per_point_ = span_->offset_per_point;             \
-        real *const sums_ = (real *)span_->sums;                                                   \
         (void)load_pair, (void)store_pair, (void)shape, (void)setting, (void)parameter;            \
         (void)array, (void)integers;                                                               \
         for (int row_ = 0; row_ < rows_; row_++) {                                                 \
             const int row_start_[] = {WEFFT_SIXTEEN_(WEFFT_ROW_START_, 0)};                        \
             const wide row_offset_ = span_->offset + row_ * span_->offset_per_row;                 \
-            real *const re_ = (real *)span_->re + row_ * pitch_;                                   \
-            real *const im_ = (real *)span_->im + row_ * pitch_;                                   \
+            real *const re_ = all_re_ + row_ * pitch_;                                             \
+            real *const im_ = all_im_ + row_ * pitch_;                                             \
             if ((sum_count) > 0 && sums_) {                                                        \
                 WEFFT_ROW_(sum_count, __VA_ARGS__)                                                 \
             } else {                                                                               \
                 WEFFT_ROW_(0, __VA_ARGS__)                                                         \
             }                                                                                      \
         }                                                                                          \
+    }                                                                                              \
+    attributes static void function(const wefft_span *span_) {                                     \
+        function##rows_(span_, (scalar *)span_->re, (scalar *)span_->im, (scalar *)span_->sums);   \
     }
 
 #ifdef __cplusplus
