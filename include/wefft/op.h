@@ -97,6 +97,10 @@ struct wefft_op {
      * if no axis is transformed, over all of them. */
     int64_t strides[WEFFT_MAX_RANK];
     int64_t settings[WEFFT_MAX_SETTINGS];
+
+    /* For a problem that is a part of a larger array: code sees index[a] counted from origin[a],
+     * and shape[a] as given here unless that is 0. Offsets and phases still count from 0. */
+    int64_t origin[WEFFT_MAX_RANK], shape[WEFFT_MAX_RANK];
 };
 
 #define WEFFT_OP_INIT .size = sizeof(wefft_op)

@@ -206,9 +206,26 @@ static wefft_status add_phases(wf_request *request, const wefft_op *op) {
     return WEFFT_OK;
 }
 
+static wefft_status place_in_whole(const wf_problem *stage, const given_op *given, wf_op *op) {
+    for (int axis = 0; axis < stage->rank; axis++) {
+        long long origin = given->op.origin[axis], shape = given->op.shape[axis];
+        if (origin < 0 || (origin > 0 && origin > INT32_MAX - stage->axes[axis].length))
+            return INVALID("%s.origin[%d] is %lld, and indices run from 0 to 2^31 - 1", given->name,
+                           axis, origin);
+        if (shape < 0 || shape > INT32_MAX)
+            return INVALID("%s.shape[%d] is %lld, and must be from 0 to 2^31 - 1", given->name,
+                           axis, shape);
+        op->origin[axis] = (int)origin;
+        if (shape > 0)
+            op->shape[axis] = (int)shape;
+    }
+    return WEFFT_OK;
+}
+
 static wefft_status add_code(wf_request *request, const given_op *given, const wf_layout *layout) {
     wf_op *op;
     WF_TRY(wf_add_op(request, &given->code, NULL, given->op.place, &op));
+    WF_TRY(place_in_whole(last_stage(request), given, op));
     for (int i = 0; i < given->code.arrays; i++)
         op->arrays[i] = wf_bind_argument(request, (wf_span){0, 0});
     memcpy(op->strides, layout->strides, sizeof op->strides);

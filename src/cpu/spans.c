@@ -94,7 +94,7 @@ static void aim_span(runner *run, rectangle area) {
             span->offset_per_row += index.per_row * task->op.strides[axis];
             span->offset_per_point += index.per_point * task->op.strides[axis];
         }
-        span->index[axis] = (int)index.start;
+        span->index[axis] = (int)index.start + task->op.origin[axis];
         span->index_per_row[axis] = (int)index.per_row;
         span->index_per_point[axis] = (int)index.per_point;
     }

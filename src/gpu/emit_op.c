@@ -155,11 +155,12 @@ static void write_position(const wf_emitter *emitter, const call *parts, int ele
         wf_print_folded(emitter, &parts->fold, element, "0", 0, 1, folded);
     }
     for (int i = 0; i < site->rank; i++) {
+        int origin = parts->op->origin[i];
         if (i == site->folded)
-            wf_write(out, ", %s", folded);
+            wf_write(out, ", (%s) + %d", folded, origin);
         else
             wf_write(out, ", %s + %" PRId64, parts->indices[i].name,
-                     wf_element_index(emitter, &site->indices[i], element));
+                     wf_element_index(emitter, &site->indices[i], element) + origin);
     }
 }
 

@@ -25,6 +25,7 @@ typedef struct wf_op {
     wf_slot arrays[WEFFT_MAX_ARRAYS];
     int first_parameter, first_sum;  /* its own, among those of the execution */
     int shape[WEFFT_MAX_RANK];       /* what the code sees as shape[] */
+    int origin[WEFFT_MAX_RANK];      /* added to what it sees as index[] */
     int64_t strides[WEFFT_MAX_RANK]; /* of `offset`, by the axes' numbers */
     int64_t settings[WEFFT_MAX_SETTINGS];
 

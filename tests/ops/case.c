@@ -143,6 +143,12 @@ static void add_op(random_stream *random, wefft_op_place place, op_case *made) {
     op->code = &probe;
     op->settings[0] = random_between(random, 0, array.rank - 1);
     op->settings[1] = writes;
+    for (int axis = 0; axis < array.rank; axis++) {
+        if (!random_one_in(random, 3))
+            continue;
+        op->origin[axis] = random_between(random, 0, 9);
+        op->shape[axis] = op->origin[axis] + made->problem.shape[axis] + 1;
+    }
     made->parameters[made->parameter_count++] = (float)(0.2 * random_signed(random));
     made->sum_count += PROBE_SUMS;
 }

@@ -36,11 +36,18 @@ static value entry_of(const operand *array, int64_t offset) {
     return scalars[0] + I * scalars[1];
 }
 
+/* index[axis] / shape[axis], as the op's code sees them. */
+static double fraction(const wefft_problem *problem, const wefft_op *op, int64_t axis,
+                       int64_t index) {
+    return (double)(op->origin[axis] + index) /
+           (double)(op->shape[axis] ? op->shape[axis] : problem->shape[axis]);
+}
+
 static value run_probe(const wefft_problem *problem, const wefft_op *op, const cursor *next,
                        const int64_t *index, int64_t offset, value given) {
     int64_t axis = op->settings[0];
-    double weight = *next->parameter * ((double)(index[0] + 1) / (double)problem->shape[0] +
-                                        (double)index[axis] / (double)problem->shape[axis]);
+    double weight = *next->parameter * (fraction(problem, op, 0, index[0] + 1) +
+                                        fraction(problem, op, axis, index[axis]));
     next->sum[0] += creal(given * conj(given));
     next->sum[1] += 1;
     double re = creal(given) * (1 + weight) + cimag(given) * creal(entry_of(next->array, offset));
