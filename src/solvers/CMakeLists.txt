@@ -1,6 +1,7 @@
 add_subdirectory(planewave)
 target_sources(wefft_objects PRIVATE r2r.c r2r_line.c)
-target_sources(wefft_objects PRIVATE convolve.c fast_length.c kernel_spectrum.c pme.c pme_op.c)
+target_sources(wefft_objects PRIVATE convolve.c fast_length.c kernel_spectrum.c pme.c
+  pme_inputs.c pme_op.c)
 
 # In any build type: the op's loops are much of a PME step on the CPU, and need the vectoriser.
 set_source_files_properties(pme_op.c TARGET_DIRECTORY wefft_objects

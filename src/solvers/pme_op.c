@@ -3,13 +3,11 @@
  * come from sign bits. */
 #include "solvers/pme_op.h"
 
-#include "base/error.h"
 #include "solvers/decay.h"
 
 #include <wefft/pme.h>
 
-/* Instructions for each point on a GPU, without the sums. */
-enum { WORK = 40 };
+const char wf_pme_preamble[] = WF_DECAY_PREAMBLE;
 
 /* A GPU thread's points differ in kx alone, so what depends on kx comes last in each expression. At
  * k = 0, s is made 1, and G is 0 for the sums and 1 for the value. */
@@ -63,12 +61,9 @@ WEFFT_DEFINE_CODE(pme_solve, 1, WF_PME_PARAMETERS, WEFFT_PME_SUM_COUNT,
 DEFINE_ROWS_ALONG_Z(wide_loops_f32, pme_solve_wide_f32_)
 DEFINE_ROWS_ALONG_Z(wide_loops_f64, pme_solve_wide_f64_)
 
-wefft_status wf_add_pme_op(wf_request *request, wf_constant *table) {
-    wf_op *op = NULL;
-    WF_TRY(wf_add_op(request, &pme_solve, WF_DECAY_PREAMBLE, WEFFT_AT_SPECTRUM, &op));
-    op->arrays[0] = wf_bind_constant(request, table);
-    op->code.loops[1][WEFFT_F32] = wide_loops_f32;
-    op->code.loops[1][WEFFT_F64] = wide_loops_f64;
-    op->work = WORK;
-    return WEFFT_OK;
+wefft_code wf_pme_code(void) {
+    wefft_code code = pme_solve;
+    code.loops[1][WEFFT_F32] = wide_loops_f32;
+    code.loops[1][WEFFT_F64] = wide_loops_f64;
+    return code;
 }

@@ -2,13 +2,16 @@
 #ifndef WF_SOLVERS_PME_OP_H
 #define WF_SOLVERS_PME_OP_H
 
-#include "api/request.h"
+#include <wefft/op.h>
 
 /* The op works with u = (pi / beta) m, so that G = factor exp(-|u|^2) / (|u|^2 Bx By Bz). Its first
  * nine parameters are (pi / beta) times a*, b* and c*, and the last is the factor. */
 enum { WF_PME_FACTOR = 9, WF_PME_PARAMETERS };
 
-/* `table` holds 1 / Bx for each kx, then 1 / By for each ky, then 1 / Bz for kz <= nz/2. */
-wefft_status wf_add_pme_op(wf_request *request, wf_constant *table);
+/* Its array holds 1 / Bx for each kx, then 1 / By for each ky, then 1 / Bz for kz <= nz/2. */
+wefft_code wf_pme_code(void);
+
+/* What a GPU needs ahead of the code's text. */
+extern const char wf_pme_preamble[];
 
 #endif
