@@ -43,6 +43,9 @@ WEFFT_API const char *wefft_version(void);
 /* The cause of this thread's latest failure. Valid until the thread's next call into wefft. */
 WEFFT_API const char *wefft_last_error(void);
 
+/* Replaces that text with a copy of `cause`, so that a library built on wefft can report alike. */
+WEFFT_API void wefft_set_last_error(const char *cause);
+
 /* ---- Devices ---- */
 
 /* Wherever a device is expected, NULL is the CPU with one thread. */
@@ -108,6 +111,10 @@ WEFFT_API wefft_status wefft_upload(wefft_device *device, wefft_buffer to, const
                                     int64_t bytes);
 WEFFT_API wefft_status wefft_download(wefft_device *device, void *to, wefft_buffer from,
                                       int64_t bytes);
+
+/* Host memory for those copies. On CUDA it is pinned, which makes them faster. */
+WEFFT_API wefft_status wefft_alloc_host(wefft_device *device, int64_t bytes, void **memory);
+WEFFT_API void wefft_free_host(wefft_device *device, void *memory);
 
 /* Waits for the work on a stream or queue; NULL is the device's default one. */
 WEFFT_API wefft_status wefft_wait(wefft_device *device, void *queue);

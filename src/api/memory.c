@@ -67,6 +67,27 @@ void wefft_free(wefft_device *device, wefft_buffer buffer) {
         gpu->driver->free(gpu, buffer.handle);
 }
 
+wefft_status wefft_alloc_host(wefft_device *device, int64_t bytes, void **memory) {
+    if (!memory)
+        return WF_FAIL(WEFFT_ERROR_INVALID, "memory is NULL: there is nowhere to put the result");
+    *memory = NULL;
+    device = wf_device_or_default(device);
+    WF_TRY(check_size(bytes));
+    WF_TRY(wf_device_require_present(device, "allocate"));
+    wf_gpu *gpu = device->gpu;
+    return gpu && gpu->driver->alloc_pinned
+               ? gpu->driver->alloc_pinned(gpu, wf_max(bytes, 1), memory)
+               : alloc_on_host(wf_max(bytes, 1), memory);
+}
+
+void wefft_free_host(wefft_device *device, void *memory) {
+    wf_gpu *gpu = wf_device_or_default(device)->gpu;
+    if (!gpu || !gpu->driver->free_pinned)
+        free(memory);
+    else if (memory && !gpu->absent)
+        gpu->driver->free_pinned(gpu, memory);
+}
+
 static wefft_status check_copy(const wefft_device *device, wefft_buffer buffer,
                                const char *buffer_name, const void *host, const char *host_name,
                                int64_t bytes) {

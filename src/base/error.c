@@ -22,3 +22,7 @@ void wf_set_error(const char *format, ...) {
 const char *wefft_last_error(void) {
     return message;
 }
+
+void wefft_set_last_error(const char *cause) {
+    wf_set_error("%s", cause ? cause : "");
+}

@@ -1,5 +1,6 @@
 # Checks that LIBRARY exports the functions that HEADERS declare, and nothing else.
 file(GLOB headers ${HEADERS}/*.h)
+list(FILTER headers EXCLUDE REGEX "/mpi\\.h$") # that is another library's
 set(declared "")
 foreach(header ${headers})
   file(READ ${header} text)

@@ -85,6 +85,19 @@ static void descriptions_are_cut_like_snprintf(void **state) {
     wefft_plan_destroy(plan);
 }
 
+static void host_memory_and_messages_for_other_libraries(void **state) {
+    (void)state;
+    void *memory = NULL;
+    assert_int_equal(wefft_alloc_host(NULL, 100, &memory), WEFFT_OK);
+    assert_non_null(memory);
+    memset(memory, 1, 100);
+    wefft_free_host(NULL, memory);
+    assert_int_equal(wefft_alloc_host(NULL, -1, &memory), WEFFT_ERROR_INVALID);
+    assert_null(memory);
+    wefft_set_last_error("100% of a cause");
+    assert_string_equal(wefft_last_error(), "100% of a cause");
+}
+
 static void bad_targets(void **state) {
     (void)state;
     wefft_device *target = NULL;
@@ -159,6 +172,7 @@ int main(void) {
         cmocka_unit_test(auto_opens_a_device_whose_name_opens_it_again),
         cmocka_unit_test(cpu_options),
         cmocka_unit_test(descriptions_are_cut_like_snprintf),
+        cmocka_unit_test(host_memory_and_messages_for_other_libraries),
         cmocka_unit_test(bad_targets),
         cmocka_unit_test(every_target_compiles),
         cmocka_unit_test(a_target_cannot_run),

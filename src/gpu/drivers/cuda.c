@@ -57,6 +57,24 @@ static void free_memory(wf_gpu *gpu, void *handle) {
     wf_cuda_leave(cuda, visit);
 }
 
+static wefft_status alloc_pinned(wf_gpu *gpu, int64_t bytes, void **memory) {
+    const wf_cuda *cuda = cuda_of(gpu);
+    wf_cuda_visit visit;
+    WF_TRY(wf_cuda_enter(cuda, WF_CUDA_SET_UP, &visit));
+    wf_cu_result result = cuda->api.alloc_pinned(memory, (size_t)bytes);
+    wf_cuda_leave(cuda, visit);
+    return wf_cuda_check(cuda, result, "allocate pinned memory");
+}
+
+static void free_pinned(wf_gpu *gpu, void *memory) {
+    const wf_cuda *cuda = cuda_of(gpu);
+    wf_cuda_visit visit;
+    if (wf_cuda_enter(cuda, WF_CUDA_SET_UP, &visit) != WEFFT_OK)
+        return;
+    (void)cuda->api.free_pinned(memory);
+    wf_cuda_leave(cuda, visit);
+}
+
 static wefft_status upload(wf_gpu *gpu, wefft_buffer to, const void *from, int64_t bytes) {
     const wf_cuda *cuda = cuda_of(gpu);
     wf_cuda_visit visit;
@@ -283,6 +301,8 @@ const wf_driver wf_cuda_driver = {
     .close = wf_cuda_close,
     .alloc = alloc,
     .free = free_memory,
+    .alloc_pinned = alloc_pinned,
+    .free_pinned = free_pinned,
     .upload = upload,
     .download = download,
     .wait = wait_for_stream,

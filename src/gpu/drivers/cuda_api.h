@@ -77,6 +77,8 @@ typedef struct wf_cu_config {
     X(swap_capture_mode, cuThreadExchangeStreamCaptureMode, "", false, unsigned *)                 \
     X(alloc, cuMemAlloc, "_v2", false, wf_cu_address *, size_t)                                    \
     X(free, cuMemFree, "_v2", false, wf_cu_address)                                                \
+    X(alloc_pinned, cuMemAllocHost, "_v2", false, void **, size_t)                                 \
+    X(free_pinned, cuMemFreeHost, "", false, void *)                                               \
     X(upload, cuMemcpyHtoDAsync, "_v2", false, wf_cu_address, const void *, size_t, wf_cu_stream)  \
     X(download, cuMemcpyDtoH, "_v2", false, void *, wf_cu_address, size_t)                         \
     X(fill_words, cuMemsetD32Async, "", false, wf_cu_address, unsigned, size_t, wf_cu_stream)      \

@@ -116,6 +116,9 @@ struct wf_driver {
     wefft_status (*alloc)(wf_gpu *gpu, int64_t bytes, const void *contents, void **handle);
     /* Work that uses the memory may be in flight. */
     void (*free)(wf_gpu *gpu, void *handle);
+    /* Host memory that the device can reach directly. Both are NULL where there is none. */
+    wefft_status (*alloc_pinned)(wf_gpu *gpu, int64_t bytes, void **memory);
+    void (*free_pinned)(wf_gpu *gpu, void *memory);
     /* The size of a memory object. NULL where handles are plain addresses. */
     wefft_status (*measure)(wf_gpu *gpu, void *handle, int64_t *bytes);
     wefft_status (*upload)(wf_gpu *gpu, wefft_buffer to, const void *from, int64_t bytes);
