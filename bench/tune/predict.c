@@ -66,8 +66,10 @@ bool load_records(const char *path, const char *listing) {
         wf_candidate candidate = {pass->shape, wf_estimate_shape(&pass->profile, &pass->shape,
                                                                  &pass->rounds, &pass->limits)};
         if (candidate.estimate.resident &&
-            wf_schedule_kernel(&sample.pass, &candidate, &pass->limits, &kernel))
+            wf_schedule_kernel(&sample.pass, &candidate, &pass->limits, &kernel)) {
             pass->rounds.conflicts = kernel.conflicts;
+            pass->rounds.local_bytes = (double)kernel.local_points * pass->profile.value_bytes;
+        }
         if (starts) {
             group += !same_pass(&group_pass, &sample.pass);
             group_pass = sample.pass;

@@ -12,8 +12,9 @@ enum { PROCESSOR_REGISTERS = 65536, PROCESSOR_THREADS = 2048, PROCESSOR_BLOCKS =
 enum { CROWDED_BYTES = 580 }; /* of a thread's 1020 bytes of registers */
 enum { SECTOR_BYTES = 32, ROW_BYTES = 128, PAGE_BYTES = 2 << 20 };
 
-/* What the first-level cache has beyond the local memory that it shares its space with. */
-enum { LEAST_NEAR_CACHE_BYTES = 28 << 10 };
+/* What the first-level cache has beyond the local memory that it shares its space with, and the
+ * steps in which that space is dealt out. */
+enum { LEAST_NEAR_CACHE_BYTES = 28 << 10, NEAR_CACHE_STEP = 32 << 10 };
 
 /* The share of its speed that a kernel may give up to have one point less in a round of
  * butterflies, which takes about 5 ms to compile. */
@@ -21,6 +22,9 @@ static const double COMPILE_PRICE = 1e-4;
 
 /* A kernel that may thrash takes anything up to twice its estimate. */
 static const double THRASHING_PRICE = 1.6;
+
+/* Of a tile in local memory, until a schedule has shown it. */
+static const double USUAL_PADDING = 1.04;
 
 /* One block's work, as it is being added up. */
 typedef struct tally {
@@ -33,7 +37,7 @@ typedef struct tally {
     double near_cache_bytes; /* what the resident blocks' tiles leave of the first-level cache */
     double miss_share;       /* of the traffic, what goes beyond the far cache */
     double code_length;      /* in instructions */
-    bool prefetches;
+    double prefetched;       /* the share of the blocks whose source is */
     double cycles[WF_RESOURCE_COUNT];
 } tally;
 
@@ -82,17 +86,38 @@ static double local_bytes(const tally *block) {
 }
 
 static int resident_blocks(const tally *block, double bytes) {
-    const double usual_padding = 1.04;
+
     int64_t warps = wf_ceil_div(block->shape->threads, WF_WARP);
     /* Each quarter of a processor has its own registers. */
     int64_t quarter_warps = PROCESSOR_REGISTERS / 4 / (WF_WARP * registers_needed(block));
     int64_t by_memory = (int64_t)((double)block->limits->processor_bytes /
-                                  (bytes * usual_padding + WF_RESERVED_LOCAL_BYTES));
+                                  (bytes * USUAL_PADDING + WF_RESERVED_LOCAL_BYTES));
     int64_t most =
         wf_min(wf_min(PROCESSOR_BLOCKS, PROCESSOR_THREADS / WF_WARP / warps), wf_max(by_memory, 1));
     if (block->shape->most_resident)
         most = wf_min(most, block->shape->most_resident);
     return (int)wf_min(most, 4 * quarter_warps / warps);
+}
+
+static double near_cache_bytes(const tally *block, double bytes, int resident) {
+    double padded = block->rounds->local_bytes ? block->rounds->local_bytes : bytes * USUAL_PADDING;
+    double left =
+        (double)block->limits->processor_bytes - (padded + WF_RESERVED_LOCAL_BYTES) * resident;
+    return LEAST_NEAR_CACHE_BYTES + NEAR_CACHE_STEP * floor(fmax(0, left) / NEAR_CACHE_STEP);
+}
+
+/* The first blocks have none before them to fetch their data. */
+static double prefetched_share(const tally *block, int resident) {
+    if (!wf_prefetches(block->profile, block->shape, block->limits) || exchange_count(block) == 0 ||
+        2 * block->runs[WF_LOADING].tile.bytes < ROW_BYTES)
+        return 0;
+    double first_lines = (double)block->shape->lines * resident * block->limits->processors;
+    return fmax(0, 1 - first_lines / (double)block->profile->tile_count);
+}
+
+/* A rate that is `ratio` times as large for data that was prefetched. */
+static double eased(const tally *block, double rate, double ratio) {
+    return rate * (1 + block->prefetched * (ratio - 1));
 }
 
 /* Instructions for each point. */
@@ -246,6 +271,15 @@ static void add_op_accesses(tally *block, int which, double elements, double row
     block->cycles[WF_LATENCY] += turns * rounds->phases[phase].points * rates->op_latency;
 }
 
+/* A fold's runs do not end with the warps, so a turn leaves sectors for the next one to finish. */
+static void add_split_sectors(tally *block, double elements) {
+    const wf_rounds *rounds = block->rounds;
+    double items = (double)rounds->phases[rounds->phase_count - 1].items * block->tiles;
+    double turns = ceil(items / block->shape->threads);
+    block->cycles[WF_MEMORY] +=
+        RATES.split_sector * (turns - 1) * elements / items * block->miss_share;
+}
+
 static void add_side(tally *block, int which) {
     const wf_shape *shape = block->shape;
     const wf_side *side = &block->profile->sides[which];
@@ -261,16 +295,17 @@ static void add_side(tally *block, int which) {
         add_phase(block, elements / batch, batch * work);
     }
     block->cycles[WF_ISSUE] += elements / WF_WARP * (side->folded ? RATES.fold_work : 0);
+    if (which == WF_STORING && side->folded && !copies)
+        add_split_sectors(block, elements);
     if (side->by_ops)
         add_op_accesses(block, which, elements, rows);
     if (which == WF_STORING)
         return; /* A load holds a row of the near cache until it is answered. */
     double touched_rows =
         rows * (1 + RATES.row_held_waste * waste(&block->runs[which].block, ROW_BYTES));
-    block->cycles[WF_LINE_ROOM] += touched_rows * RATES.row_held * ROW_BYTES /
-                                   block->near_cache_bytes *
-                                   (block->prefetches ? RATES.prefetched_row_held : 1) *
-                                   (side->by_ops ? RATES.op_row_held : 1);
+    block->cycles[WF_LINE_ROOM] +=
+        touched_rows * eased(block, RATES.row_held, RATES.prefetched_row_held) * ROW_BYTES /
+        block->near_cache_bytes * (side->by_ops ? RATES.op_row_held : 1);
     double batch = copies ? 12 : fmax(block->rounds->phases[0].points, 192.0 / value_bytes);
     double points =
         copies ? elements
@@ -278,8 +313,8 @@ static void add_side(tally *block, int which) {
                      block->tiles;
     double waits = ceil(points / shape->threads / batch - 0.01);
     block->cycles[WF_LATENCY] +=
-        waits * (RATES.cache_latency + block->miss_share * RATES.memory_latency *
-                                           (block->prefetches ? RATES.prefetched_latency : 1));
+        waits * (RATES.cache_latency +
+                 block->miss_share * eased(block, RATES.memory_latency, RATES.prefetched_latency));
 }
 
 static double miss_share(const wf_profile *profile, const wf_limits *limits) {
@@ -318,11 +353,11 @@ static void spread_over_processors(tally *block, wf_estimate *estimate) {
     double together = fmin(estimate->resident, most_blocks);
 
     cycles[WF_ISSUE] += RATES.block_work + RATES.local_issue_share * cycles[WF_LOCAL];
-    double lifetime = RATES.block_latency + cycles[WF_LATENCY] +
-                      (block->prefetches ? RATES.prefetched_memory_share : RATES.own_memory_share) *
-                          cycles[WF_MEMORY] +
-                      RATES.own_issue_share * cycles[WF_ISSUE] +
-                      RATES.own_local_share * (cycles[WF_LOCAL] + cycles[WF_NETWORK]);
+    double lifetime =
+        RATES.block_latency + cycles[WF_LATENCY] +
+        eased(block, RATES.own_memory_share, RATES.prefetched_memory_share) * cycles[WF_MEMORY] +
+        RATES.own_issue_share * cycles[WF_ISSUE] +
+        RATES.own_local_share * (cycles[WF_LOCAL] + cycles[WF_NETWORK]);
     /* A block also waits for its neighbours' use of the processor. */
     cycles[WF_LATENCY] =
         lifetime / together + RATES.queueing *
@@ -362,8 +397,7 @@ static bool may_thrash(const tally *block, int resident) {
     if (block->shape->cluster == 1 && item_bytes > ROW_BYTES)
         return true;
     double bytes = item_bytes * fmin(items, block->shape->threads);
-    double padding = fmax(0, block->rounds->local_bytes - local_bytes(block));
-    return bytes * resident > 0.85 * (block->near_cache_bytes - padding * resident);
+    return bytes * resident > 0.85 * block->near_cache_bytes;
 }
 
 wf_estimate wf_estimate_shape(const wf_profile *profile, const wf_shape *shape,
@@ -375,14 +409,11 @@ wf_estimate wf_estimate_shape(const wf_profile *profile, const wf_shape *shape,
     if (bytes > (double)limits->tile_bytes || estimate.resident < 1)
         return estimate;
 
-    block.near_cache_bytes =
-        LEAST_NEAR_CACHE_BYTES + fmax(0, (double)limits->processor_bytes -
-                                             (bytes + WF_RESERVED_LOCAL_BYTES) * estimate.resident);
+    block.near_cache_bytes = near_cache_bytes(&block, bytes, estimate.resident);
     block.miss_share = miss_share(profile, limits);
     for (int which = WF_LOADING; which <= WF_STORING; which++)
         block.runs[which] = wf_measure_runs(profile, shape, rounds, which);
-    block.prefetches = wf_prefetches(profile, shape, limits) && exchange_count(&block) > 0 &&
-                       2 * block.runs[WF_LOADING].tile.bytes >= ROW_BYTES;
+    block.prefetched = prefetched_share(&block, estimate.resident);
     add_butterflies(&block);
     /* Long code outruns the instruction cache.  */
     block.cycles[WF_ISSUE] *= 1 + RATES.code_miss * block.code_length / 1000;

@@ -24,7 +24,7 @@ typedef struct model_rates {
 
     /* Memory. */
     double cache_half_miss_fill; /* the data's size, over the cache's, at which half misses */
-    double chain_overflow;
+    double chain_overflow, split_sector;
     double row_held, row_held_waste, op_row_held;
     double prefetched_row_held, prefetched_latency, prefetched_memory_share;
     double table_room, table_near_miss, table_far_miss;
