@@ -24,7 +24,7 @@ find_package(Threads REQUIRED)
 add_library(wefft_objects OBJECT)
 target_include_directories(wefft_objects PRIVATE include src)
 target_compile_definitions(wefft_objects PRIVATE WEFFT_VERSION_STRING="${PROJECT_VERSION}")
-foreach(part base codegen plan cpu gpu runtime api solvers)
+foreach(part base codegen plan cpu gpu runtime api products solvers)
   add_subdirectory(src/${part})
 endforeach()
 

@@ -1,4 +1,5 @@
 add_subdirectory(planewave)
+add_subdirectory(rz)
 target_sources(wefft_objects PRIVATE r2r.c r2r_line.c)
 target_sources(wefft_objects PRIVATE convolve.c fast_length.c kernel_spectrum.c pme.c
   pme_inputs.c pme_op.c)

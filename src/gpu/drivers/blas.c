@@ -1,0 +1,211 @@
+/* Finds a GPU's BLAS and calls it. The handle keeps its default mathematics, which has no TF32. */
+#include "gpu/drivers/blas.h"
+
+#include "base/error.h"
+#include "base/integer.h"
+#include "gpu/drivers/blas_vendor.h"
+#include "gpu/drivers/library.h"
+
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { PATH_CAPACITY = 4096, SYMBOL_COUNT = sizeof(wf_blas_api) / sizeof(void (*)(void)) };
+
+static const wf_blas_vendor *const VENDORS[] = {&wf_cublas, NULL};
+
+struct wf_blas {
+    wf_gpu *gpu;
+    const wf_blas_vendor *vendor;
+    wf_blas_api api;
+    wf_blas_handle handle; /* NULL on a named target */
+    pthread_mutex_t lock;  /* the stream and the workspace are state of the handle */
+};
+
+static wefft_status check(const wf_blas *blas, unsigned result, const char *action) {
+    return result == 0 ? WEFFT_OK
+                       : WF_FAIL(WEFFT_ERROR_DRIVER, "%s cannot %s (status %u)", blas->vendor->name,
+                                 action, result);
+}
+
+/* ---- Opening ---- */
+
+static void *open_file(const wf_blas_vendor *vendor, const char *file) {
+    static const char *const FOLDERS[] = {"lib64", "lib"};
+    const char *roots[] = {getenv(vendor->root_variable), vendor->root};
+    void *library = wf_open_library(file);
+    for (int i = 0; i < 4 && !library; i++) {
+        char path[PATH_CAPACITY];
+        if (roots[i / 2] && *roots[i / 2] &&
+            snprintf(path, sizeof path, "%s/%s/%s", roots[i / 2], FOLDERS[i % 2], file) <
+                PATH_CAPACITY)
+            library = wf_open_library(path);
+    }
+    return library;
+}
+
+/* A library that is newer than the driver loads, but makes no handle. */
+static wefft_status create_handle(void *data, void *queue) {
+    (void)queue;
+    wf_blas *blas = data;
+    const wf_blas_vendor *vendor = blas->vendor;
+    for (const char *const *file = vendor->files; *file; file++) {
+        void *library = open_file(vendor, *file);
+        wf_blas_handle handle = NULL;
+        if (library &&
+            wf_bind_symbols(library, *file, vendor->symbols, SYMBOL_COUNT, &blas->api) ==
+                WEFFT_OK &&
+            blas->api.create(&handle) == 0) {
+            blas->handle = handle;
+            return WEFFT_OK;
+        }
+    }
+    return WF_FAIL(WEFFT_ERROR_NO_DEVICE,
+                   "no %s that starts is on the loader's path, or under %s or %s", vendor->name,
+                   vendor->root_variable, vendor->root);
+}
+
+wefft_status wf_blas_open(wf_gpu *gpu, wf_blas **blas) {
+    const wf_blas_vendor *const *vendor = VENDORS;
+    while (*vendor && strcmp((*vendor)->driver_name, gpu->driver->name) != 0)
+        vendor++;
+    if (!*vendor)
+        return WF_FAIL(WEFFT_ERROR_NO_DEVICE, "wefft knows no BLAS for %s", gpu->name);
+    wf_blas *opened = malloc(sizeof *opened);
+    if (!opened)
+        return WF_OUT_OF_HOST_MEMORY();
+    *opened = (wf_blas){.gpu = gpu, .vendor = *vendor, .lock = PTHREAD_MUTEX_INITIALIZER};
+    wefft_status status =
+        gpu->absent ? WEFFT_OK : opened->vendor->within(gpu, true, create_handle, opened);
+    if (status == WEFFT_OK)
+        *blas = opened;
+    else
+        wf_blas_close(opened);
+    return status;
+}
+
+static wefft_status destroy_handle(void *data, void *queue) {
+    (void)queue;
+    const wf_blas *blas = data;
+    (void)blas->api.destroy(blas->handle);
+    return WEFFT_OK;
+}
+
+void wf_blas_close(wf_blas *blas) {
+    if (!blas)
+        return;
+    if (blas->handle)
+        (void)blas->vendor->within(blas->gpu, true, destroy_handle, blas);
+    pthread_mutex_destroy(&blas->lock);
+    free(blas);
+}
+
+const char *wf_blas_name(const wf_blas *blas) {
+    return blas->vendor->name;
+}
+
+/* ---- Calls ---- */
+
+typedef struct batch {
+    wf_blas *blas;
+    const wf_blas_call *calls;
+    int count;
+    char *workspace;
+    void *queue;
+} batch;
+
+/* The BLAS stores by columns, and so sees the transposed product: matrix * input. */
+static unsigned multiply(const wf_blas *blas, const wf_blas_call *call, void *const *pointers) {
+    const void *matrices = pointers, *inputs = pointers + call->count,
+               *outputs = pointers + 2 * (ptrdiff_t)call->count;
+    unsigned plain = blas->vendor->untransposed;
+    if (call->precision == WEFFT_F64)
+        return blas->api.multiply_f64(blas->handle, plain, plain, call->size, call->rows,
+                                      call->size, &(double){call->factor}, matrices,
+                                      call->matrix_pitch, inputs, call->input_pitch,
+                                      &(double){call->adds}, outputs, call->output_pitch,
+                                      call->count);
+    return blas->api.multiply_f32(blas->handle, plain, plain, call->size, call->rows, call->size,
+                                  &(float){(float)call->factor}, matrices, call->matrix_pitch,
+                                  inputs, call->input_pitch, &(float){call->adds}, outputs,
+                                  call->output_pitch, call->count);
+}
+
+/* Setting the stream makes the handle forget its workspace. */
+static wefft_status enqueue(void *data, void *set_up_queue) {
+    (void)set_up_queue;
+    const batch *work = data;
+    const wf_blas *blas = work->blas;
+    WF_TRY(check(blas, blas->api.set_stream(blas->handle, work->queue), "use the stream"));
+    WF_TRY(check(blas,
+                 blas->api.set_workspace(blas->handle, work->workspace, WF_BLAS_SCRATCH_BYTES),
+                 "use the workspace"));
+    void *const *pointers = (void *const *)(work->workspace + WF_BLAS_SCRATCH_BYTES);
+    for (const wf_blas_call *call = work->calls; call < work->calls + work->count; call++) {
+        WF_TRY(check(blas, multiply(blas, call, pointers), "multiply"));
+        pointers += (ptrdiff_t)WF_BLAS_OPERANDS * call->count;
+    }
+    return WEFFT_OK;
+}
+
+wefft_status wf_blas_run(wf_blas *blas, const wf_blas_call *calls, int count, char *workspace,
+                         void *queue) {
+    batch work = {blas, calls, count, NULL, queue};
+    work.workspace = workspace;
+    pthread_mutex_lock(&blas->lock);
+    wefft_status status = blas->vendor->within(blas->gpu, false, enqueue, &work);
+    pthread_mutex_unlock(&blas->lock);
+    return status;
+}
+
+/* ---- The rehearsal ---- */
+
+static wefft_status enqueue_and_wait(void *data, void *queue) {
+    batch *work = data;
+    wf_gpu *gpu = work->blas->gpu;
+    work->queue = queue;
+    WF_TRY(enqueue(work, queue));
+    return gpu->driver->wait(gpu, queue);
+}
+
+/* Every product reads `source` and writes `target`, since the results do not matter. */
+static wefft_status rehearse_on(batch *work, void *source, void *target) {
+    wf_gpu *gpu = work->blas->gpu;
+    size_t bytes = WF_BLAS_SCRATCH_BYTES;
+    for (int i = 0; i < work->count; i++)
+        bytes += (size_t)work->calls[i].count * sizeof(void *[WF_BLAS_OPERANDS]);
+    char *contents = calloc(bytes, 1);
+    if (!contents)
+        return WF_OUT_OF_HOST_MEMORY();
+    void **pointer = (void **)(contents + WF_BLAS_SCRATCH_BYTES);
+    for (const wf_blas_call *call = work->calls; call < work->calls + work->count; call++)
+        for (int i = 0; i < WF_BLAS_OPERANDS * call->count; i++)
+            *pointer++ = i < 2 * call->count ? source : target;
+    void *workspace = NULL;
+    wefft_status status = gpu->driver->alloc(gpu, (int64_t)bytes, contents, &workspace);
+    free(contents);
+    WF_TRY(status);
+    work->workspace = workspace;
+    status = work->blas->vendor->within(gpu, true, enqueue_and_wait, work);
+    gpu->driver->free(gpu, workspace);
+    return status;
+}
+
+wefft_status wf_blas_rehearse(wf_blas *blas, const wf_blas_call *calls, int count) {
+    wf_gpu *gpu = blas->gpu;
+    if (gpu->absent)
+        return WEFFT_OK;
+    int64_t bytes = 0;
+    for (const wf_blas_call *call = calls; call < calls + count; call++) {
+        int64_t scalars = wf_max(call->rows * wf_max(call->input_pitch, call->output_pitch),
+                                 (int64_t)call->size * call->matrix_pitch);
+        bytes = wf_max(bytes, wf_round_up(scalars * wf_scalar_bytes(call->precision), 256));
+    }
+    void *planes = NULL;
+    WF_TRY(gpu->driver->alloc(gpu, 2 * bytes, NULL, &planes));
+    batch work = {.blas = blas, .calls = calls, .count = count};
+    wefft_status status = rehearse_on(&work, planes, (char *)planes + bytes);
+    gpu->driver->free(gpu, planes);
+    return status;
+}

@@ -1,0 +1,26 @@
+/* What an RZ plan holds. */
+#ifndef WF_SOLVERS_RZ_PLAN_H
+#define WF_SOLVERS_RZ_PLAN_H
+
+#include "api/plan.h"
+#include "solvers/rz/planes.h"
+
+/* As many neighbouring fields as one kernel can take buffers for. */
+typedef struct wf_field_group {
+    int first, count;
+    wf_products *products;
+} wf_field_group;
+
+struct wefft_rz_plan {
+    wf_rz_task task;
+    wf_constant *matrices; /* they hold the device */
+
+    /* An ordinary plan, whose workspace also has the planes and what the products need. */
+    wefft_plan *along_z;
+    wf_slot planes, product_workspace;
+
+    int group_count;
+    wf_field_group *groups;
+};
+
+#endif
