@@ -6,7 +6,8 @@ add_library(wefft_bench STATIC
   peers/copy.c peers/cufft.c peers/fftw.c peers/mkl.c peers/wefft.c
   pipelines/fixture.c pipelines/fused.c pipelines/kernel_source.c pipelines/kernels.c
   pipelines/loops.c pipelines/nvrtc.c pipelines/recipe.c pipelines/suites.c pipelines/tables.c
-  pipelines/unfused.c)
+  pipelines/unfused.c
+  rz/check.c rz/race.c rz/vendor.c)
 # As in the library's kernels.
 set_source_files_properties(pipelines/loops.c PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
 target_include_directories(wefft_bench PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})

@@ -9,6 +9,7 @@
 #include "problem.h"
 #include "progress.h"
 #include "race.h"
+#include "rz/rz.h"
 #include "table.h"
 
 #include <errno.h>
@@ -21,6 +22,7 @@ static const char help[] =
     "  SUITE        gpu or cpu (the default, to suit the device), one class such as gpu/long,\n"
     "               gpu/random or cpu/random; gpu/pipelines or cpu/pipelines, or one class of\n"
     "               those such as gpu/pipelines/pme\n"
+    "               gpu/pipelines/rz, or rz:f64:NRxNZ: the cylindrical transform, run on its own\n"
     "  --device D   auto, cpu, cuda or opencl, with an optional :N\n"
     "  --peers a,b  cufft, cufft-dropin, vkfft, fftw, fftw-dropin, mkl, ducc,\n"
     "               the path of a module, or just copy\n"
@@ -131,7 +133,6 @@ static bool open_json(benchmark *run, message *error) {
 static bool close_json(benchmark *run, message *error) {
     if (!run->json)
         return true;
-    bench_write_json(run->json, &run->arena.site, &run->roster, run->rows, run->finished);
     bool failed = ferror(run->json) != 0;
     return (fclose(run->json) == 0 && !failed) ||
            FAIL(error, "cannot write %s: %s", run->settings.json_path, strerror(errno));
@@ -185,7 +186,19 @@ static bool run_benchmark(benchmark *run, message *error) {
     bench_table table = bench_table_begin(&run->arena.site, &run->roster, run->rows, run->count);
     bool raced = race_rows(run, &table, error);
     bench_table_summarize(&table, run->rows, run->finished);
+    if (run->json)
+        bench_write_json(run->json, &run->arena.site, &run->roster, run->rows, run->finished);
     return close_json(run, error) && raced && check_rows(run, error);
+}
+
+static bool run_rz_benchmark(benchmark *run, message *error) {
+    const settings *chosen = &run->settings;
+    if (!bench_arena_open(&run->arena, chosen->device, (int)chosen->threads, error) ||
+        !open_json(run, error))
+        return false;
+    bool raced =
+        bench_race_rz(&run->arena, chosen->words.words, chosen->words.count, run->json, error);
+    return close_json(run, error) && raced;
 }
 
 static void destroy_benchmark(benchmark *run) {
@@ -208,7 +221,10 @@ static bool run_command(int argc, char **argv, message *error) {
     if (!run)
         return FAIL(error, "out of memory");
     run->settings = chosen;
-    bool ok = run_benchmark(run, error);
+    bool is_rz = false;
+    for (int i = 0; i < chosen.words.count; i++)
+        is_rz |= bench_is_rz_word(chosen.words.words[i]);
+    bool ok = (is_rz ? run_rz_benchmark : run_benchmark)(run, error);
     destroy_benchmark(run);
     return ok;
 }

@@ -18,3 +18,4 @@ example(ewald ewald/main.c ewald/mesh.c ewald/sums.c ewald/system.c ewald/water.
 example(hartree hartree.c)
 example(open_poisson open_poisson.c)
 example(heat_op heat_op.c)
+example(rz_psatd rz_psatd/main.c rz_psatd/pulse.c rz_psatd/npy.c)

@@ -19,6 +19,8 @@ Sections, all by default:
   sanitize      compute-sanitizer's memcheck and racecheck, on one problem per algorithm
   runtime       streams, graphs and contexts
   solvers       the fused pipelines on CUDA and OpenCL: published values and random cases
+  rz            cylindrical transforms: tests on CUDA and OpenCL, a graph, the laser pulse, and the
+                race against cuBLAS and cuFFT (not by default with --short)
   cufft         the drop-in against cuFFT, in PyTorch and CuPy (not by default with --short)
   clfft         the drop-in against the definition, and clFFT if installed (not by default with --short)
   bench         the gpu suite on CUDA
@@ -92,7 +94,7 @@ read_arguments() {
     done
     if ((${#sections[@]} == 0)); then
         sections=(verify opencl sanitize runtime solvers bench)
-        $short || sections+=(r2r cufft clfft bench-random bench-opencl bench-pipelines)
+        $short || sections+=(r2r rz cufft clfft bench-random bench-opencl bench-pipelines)
     fi
 }
 
@@ -105,6 +107,8 @@ step() {
     if [[ $verdict == FAILED ]]; then
         failures=$((failures + 1))
         tail -n 20 "$output"
+    elif grep -q per-plane "$output"; then
+        cat "$output"
     elif grep -q geomean "$output"; then
         sed -n '/geomean/,$p' "$output"
     else
@@ -122,6 +126,7 @@ build_wefft() {
     local targets=(wefft_cli)
     is_selected runtime && targets+=(test_cuda_runtime)
     is_selected solvers && targets+=("${solver_tests[@]}")
+    is_selected rz && targets+=(test_rz test_cuda_runtime rz_psatd)
     is_selected cufft && targets+=(wefft_cufft)
     is_selected clfft && targets+=(wefft_clfft)
     [[ $vkfft ]] && targets+=(wefft_peer_modules)
@@ -197,6 +202,16 @@ section_solvers() {
     for test in "${solver_tests[@]}"; do
         step "$test" solve "$test" $cases
     done
+}
+
+section_rz() {
+    local device
+    step test_rz solve test_rz 4
+    step "graphs of rz" "$build/tests/api/test_cuda_runtime" graphs_of_rz
+    for device in cuda opencl; do
+        step "laser pulse on $device" "$build/examples/rz_psatd" $device 1000
+    done
+    race bench-rz gpu/pipelines/rz --device cuda
 }
 
 section_cufft() {

@@ -4,7 +4,8 @@
 #define COLUMNS (TILE_VECTORS * LANES)
 #define SLAB ((int)(SLAB_BYTES / sizeof(REAL)))
 
-typedef REAL NAMED(vector) __attribute__((vector_size(VECTOR_BYTES), aligned(sizeof(REAL)), may_alias));
+typedef REAL NAMED(vector)
+    __attribute__((vector_size(VECTOR_BYTES), aligned(sizeof(REAL)), may_alias));
 
 ATTRIBUTES static inline void NAMED(add_tile)(const REAL *input, const REAL *strip, int depth,
                                               REAL *output, int64_t pitch, int rows, int columns) {
@@ -12,7 +13,8 @@ ATTRIBUTES static inline void NAMED(add_tile)(const REAL *input, const REAL *str
     for (int k = 0; k < depth; k++)
         for (int i = 0; i < TILE_ROWS; i++)
             for (int j = 0; j < TILE_VECTORS; j++)
-                sums[i][j] += input[i * SLAB + k] * ((const NAMED(vector) *)strip)[k * TILE_VECTORS + j];
+                sums[i][j] +=
+                    input[i * SLAB + k] * ((const NAMED(vector) *)strip)[k * TILE_VECTORS + j];
     if (rows >= TILE_ROWS && columns >= COLUMNS) {
         for (int i = 0; i < TILE_ROWS; i++)
             for (int j = 0; j < TILE_VECTORS; j++)
@@ -47,15 +49,17 @@ ATTRIBUTES static void NAMED(multiply)(const wf_host_product *product, const voi
             for (int k = 0; k < depth; k++)
                 block[i][k] = (REAL)shape->factor * input[k];
             for (int k = 0; other && k < depth; k++)
-                block[i][k] += (REAL)other_factor * ((const REAL *)other)[i * other_pitch + start + k];
+                block[i][k] +=
+                    (REAL)other_factor * ((const REAL *)other)[i * other_pitch + start + k];
         }
         const REAL *matrix = (const REAL *)product->matrix + (int64_t)start * shape->matrix_pitch;
         for (int column = 0; column < size; column += COLUMNS) {
             for (int64_t k = 0; k < depth; k++)
                 memcpy(strip[k], matrix + k * shape->matrix_pitch + column, sizeof strip[k]);
             for (int i = 0; i < rows; i += TILE_ROWS)
-                NAMED(add_tile)(block[i], strip[0], depth, output + i * pitch + column, pitch,
-                                rows - i, size - column);
+                NAMED(add_tile)
+                (block[i], strip[0], depth, output + i * pitch + column, pitch, rows - i,
+                 size - column);
         }
     }
 }

@@ -6,7 +6,8 @@
 #include "base/integer.h"
 #include "base/writer.h"
 
-/* A run's slots. The workspace is aligned to 256 bytes. The planes' arrays need scalar alignment. */
+/* A run's slots. The workspace is aligned to 256 bytes. The planes' arrays need scalar alignment.
+ */
 enum { WF_MATRIX_SLOT, WF_PRODUCT_WORKSPACE_SLOT, WF_FIRST_PLANE_SLOT };
 
 /* Matrices lie one after another, each padded with zeros to this many rows and columns, so that no
@@ -15,7 +16,8 @@ static inline int64_t wf_matrix_pitch(int64_t size) {
     return wf_round_up(size, 64);
 }
 
-/* Element (i, j) is scalar start + i * pitch + j of the slot. The pitch is from `size` to 2^31-1. */
+/* Element (i, j) is scalar start + i * pitch + j of the slot. The pitch is from `size` to 2^31-1.
+ */
 typedef struct wf_plane {
     int64_t slot, start, pitch;
 } wf_plane;

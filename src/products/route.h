@@ -25,7 +25,8 @@ struct wf_products {
 };
 
 /* Its factor is 0 if the product has no such term. */
-static inline wf_blas_call wf_call_for_term(const wf_product_list *list, const wf_product *product, int term) {
+static inline wf_blas_call wf_call_for_term(const wf_product_list *list, const wf_product *product,
+                                            int term) {
     return (wf_blas_call){.precision = list->precision,
                           .rows = list->rows,
                           .size = list->size,
@@ -36,15 +37,16 @@ static inline wf_blas_call wf_call_for_term(const wf_product_list *list, const w
                           .adds = term};
 }
 
-/* Each prepares a route. Those through a BLAS give WEFFT_ERROR_NO_DEVICE if there is none to use. */
+/* Each prepares a route. Those through a BLAS give WEFFT_ERROR_NO_DEVICE if there is none to use.
+ */
 wefft_status wf_use_tiled_kernel(wf_products *products);
 wefft_status wf_use_device_blas(wf_products *products);
 wefft_status wf_use_host_loop(wf_products *products);
 wefft_status wf_use_host_blas(wf_products *products);
 
-/* kernel_frame.c: makes the program from one launch, of which the name, the shape and the tables are
- * set. The body follows `definitions`. It sees `table`, as wides, `count`, and SLOT(number), which is
- * a pointer to reals. */
+/* kernel_frame.c: makes the program from one launch, of which the name, the shape and the tables
+ * are set. The body follows `definitions`. It sees `table`, as wides, `count`, and SLOT(number),
+ * which is a pointer to reals. */
 wefft_status wf_build_product_kernel(wf_products *products, wf_launch launch, int resident,
                                      const char *definitions, const char *body, wf_fit *fit);
 

@@ -1,5 +1,6 @@
-/* The library's own GPU kernel: all products in one launch, each block making one tile of one output.
- * The sum runs in slabs, which pass through local memory while the next one is on its way. */
+/* The library's own GPU kernel: all products in one launch, each block making one tile of one
+ * output. The sum runs in slabs, which pass through local memory while the next one is on its way.
+ */
 #include "base/error.h"
 #include "products/route.h"
 
@@ -11,8 +12,11 @@ typedef struct tiling {
 } tiling;
 
 /* Larger tiles load less for each operation, and smaller ones give more blocks. */
-static const tiling TILINGS[] = {
-    {128, 64, 8, 8, 4}, {64, 64, 16, 4, 4}, {32, 32, 32, 4, 2}, {16, 16, 16, 2, 2}, {8, 8, 4, 2, 2}};
+static const tiling TILINGS[] = {{128, 64, 8, 8, 4},
+                                 {64, 64, 16, 4, 4},
+                                 {32, 32, 32, 4, 2},
+                                 {16, 16, 16, 2, 2},
+                                 {8, 8, 4, 2, 2}};
 enum { TILING_COUNT = sizeof TILINGS / sizeof *TILINGS, SMALLEST_EFFICIENT_TILING = 2 };
 enum { BLOCKS_PER_PROCESSOR = 2 };
 
@@ -45,7 +49,8 @@ static const char BODY[] =
     "    const real sign = (real)(int)job->sign;\n"
     "    const bool merges = ANY_MERGE && sign != 0 && job->matrices[0] == job->matrices[1];\n"
     "    const int terms = sign != 0 && !merges ? 2 : 1;\n"
-    "    const int other_slot = (int)job->inputs[1].slot, other_pitch = (int)job->inputs[1].pitch;\n"
+    "    const int other_slot = (int)job->inputs[1].slot, other_pitch = "
+    "(int)job->inputs[1].pitch;\n"
     "    GLOBAL const real *const other = SLOT(other_slot) + job->inputs[1].start;\n"
     "    real sums[THREAD_ROWS][THREAD_COLUMNS];\n"
     "    EACH(i, THREAD_ROWS) EACH(j, THREAD_COLUMNS) sums[i][j] = 0;\n"
@@ -53,7 +58,8 @@ static const char BODY[] =
     "    for (int term = 0; term < terms; term++) {\n"
     "        const int slot = (int)job->inputs[term].slot, pitch = (int)job->inputs[term].pitch;\n"
     "        GLOBAL const real *const input = SLOT(slot) + job->inputs[term].start;\n"
-    "        GLOBAL const real *const matrix = SLOT(MATRIX_SLOT) + job->matrices[term] * PITCH * PITCH\n"
+    "        GLOBAL const real *const matrix = SLOT(MATRIX_SLOT) + job->matrices[term] * PITCH * "
+    "PITCH\n"
     "            + thread / COLUMNS * PITCH + first_column + thread % COLUMNS;\n"
     "        const real weight = term ? sign : 1;\n"
     "        real x[INPUT_LOADS], y[INPUT_LOADS], m[MATRIX_LOADS];\n"
@@ -64,14 +70,18 @@ static const char BODY[] =
     "                EACH(i, MATRIX_LOADS) staged_matrix[thread + i * THREADS] = m[i];\n"
     "                EACH(i, INPUT_LOADS)\n"
     "                    staged_input[(thread / SLAB + i * (THREADS / SLAB)) * STAGED_PITCH\n"
-    "                        + thread % SLAB] = ANY_MERGE ? weight * x[i] + sign * y[i] : weight * x[i];\n"
+    "                        + thread % SLAB] = ANY_MERGE ? weight * x[i] + sign * y[i] : weight * "
+    "x[i];\n"
     "                BARRIER();\n"
     "            }\n"
     "            if (slab + 1 < SLABS) {\n"
-    "                const int start = (slab + 1) * SLAB, column = min(start + thread % SLAB, SIZE - 1);\n"
-    "                EACH(i, MATRIX_LOADS) m[i] = matrix[(start + i * (THREADS / COLUMNS)) * PITCH];\n"
+    "                const int start = (slab + 1) * SLAB, column = min(start + thread % SLAB, SIZE "
+    "- 1);\n"
+    "                EACH(i, MATRIX_LOADS) m[i] = matrix[(start + i * (THREADS / COLUMNS)) * "
+    "PITCH];\n"
     "                EACH(i, INPUT_LOADS) {\n"
-    "                    const int row = min(first_row + thread / SLAB + i * (THREADS / SLAB), rows - 1);\n"
+    "                    const int row = min(first_row + thread / SLAB + i * (THREADS / SLAB), "
+    "rows - 1);\n"
     "                    x[i] = input[(wide)row * pitch + column];\n"
     "                    if (merges) y[i] = other[(wide)row * other_pitch + column];\n"
     "                }\n"
@@ -85,21 +95,22 @@ static const char BODY[] =
     "    const int slot = (int)job->output.slot, pitch = (int)job->output.pitch;\n"
     "    GLOBAL real *const output = SLOT(slot) + job->output.start;\n"
     "    EACH(i, THREAD_ROWS) EACH(j, THREAD_COLUMNS) {\n"
-    "        const int row = first_row + down + i * DOWN, column = first_column + across + j * ACROSS;\n"
+    "        const int row = first_row + down + i * DOWN, column = first_column + across + j * "
+    "ACROSS;\n"
     "        if (row < rows && column < SIZE) output[(wide)row * pitch + column] = sums[i][j];\n"
     "    }\n";
 
 static wf_launch launch_for(const wf_product_list *list, const tiling *tile) {
     int staged = tile->slab * tile->columns + tile->rows * (tile->slab + 2);
-    return (wf_launch){
-        .name = "wefft_products",
-        .blocks = list->count * wf_ceil_div(list->rows, tile->rows) *
-                  wf_ceil_div(list->size, tile->columns),
-        .threads = tile->rows / tile->thread_rows * (tile->columns / tile->thread_columns),
-        .local_bytes = staged * wf_scalar_bytes(list->precision),
-        .count = list->rows,
-        .tables = list->products,
-        .table_bytes = list->count * (int64_t)sizeof *list->products};
+    return (wf_launch){.name = "wefft_products",
+                       .blocks = list->count * wf_ceil_div(list->rows, tile->rows) *
+                                 wf_ceil_div(list->size, tile->columns),
+                       .threads =
+                           tile->rows / tile->thread_rows * (tile->columns / tile->thread_columns),
+                       .local_bytes = staged * wf_scalar_bytes(list->precision),
+                       .count = list->rows,
+                       .tables = list->products,
+                       .table_bytes = list->count * (int64_t)sizeof *list->products};
 }
 
 static bool suits(const wf_product_list *list, int number, const wf_limits *limits) {

@@ -3,6 +3,7 @@
 #include "api/cuda_client.h"
 #include "api/device.h"
 #include "api/sample.h"
+#include "gpu/drivers/blas.h"
 #include "gpu/drivers/library.h"
 #include "runtime/program.h"
 
@@ -12,6 +13,7 @@
 #include <string.h>
 #include <time.h>
 #include <wefft/pme.h>
+#include <wefft/rz.h>
 
 #define CUDA(call) REQUIRE(cuda.call == WF_CUDA_SUCCESS)
 
@@ -333,6 +335,107 @@ static void graphs_of_pme(void) {
     replay_pme("tile_bytes=4096,cluster=1");
 }
 
+enum { RZ_NR = 96, RZ_NZ = 120, RZ_MODES = 2, RZ_FIELDS = 3 };
+enum {
+    RZ_FIELD_VALUES = (2 * RZ_MODES - 1) * RZ_NZ * RZ_NR,
+    RZ_VALUES = RZ_FIELDS * RZ_FIELD_VALUES
+};
+
+typedef struct rz_round_trip {
+    wefft_rz_plan *forward, *backward;
+    wefft_buffer in, spectra, out, workspace;
+    int64_t workspace_bytes;
+} rz_round_trip;
+
+/* One way has the caller's workspace, and the other the plan's own. The list of buffers is gone by
+ * the time a graph runs. */
+static void enqueue_rz(const rz_round_trip *trip) {
+    wefft_buffer fields[RZ_FIELDS];
+    wefft_args args = {WEFFT_ARGS_INIT, .arrays = fields, .array_count = RZ_FIELDS,
+                       .queue = streams[0]};
+    wefft_args there = args, back = args;
+    there.out = back.in = trip->spectra;
+    there.workspace = trip->workspace;
+    there.workspace_bytes = trip->workspace_bytes;
+    for (int i = 0; i < RZ_FIELDS; i++)
+        fields[i] = (wefft_buffer){trip->in.handle, i * (int64_t)sizeof(float[RZ_FIELD_VALUES])};
+    REQUIRE_OK(wefft_rz_execute(trip->forward, &there));
+    for (int i = 0; i < RZ_FIELDS; i++)
+        fields[i].handle = trip->out.handle;
+    REQUIRE_OK(wefft_rz_execute(trip->backward, &back));
+}
+
+static rz_round_trip plan_rz(const char *route) {
+    const wefft_rz_grid grid = {WEFFT_RZ_GRID_INIT, .modes = RZ_MODES, .nr = RZ_NR, .nz = RZ_NZ,
+                                .radius = 1};
+    const wefft_rz_field fields[RZ_FIELDS] = {
+        {.component = WEFFT_RZ_RADIAL}, {.component = WEFFT_RZ_AZIMUTHAL}, {.cell_centred = 1}};
+    wefft_rz_problem problem = {WEFFT_RZ_PROBLEM_INIT, .fields = fields, .field_count = RZ_FIELDS};
+    wefft_rz_basis *basis = NULL;
+    rz_round_trip trip = {0};
+    REQUIRE(setenv("WEFFT_PRODUCTS", route, 1) == 0);
+    REQUIRE_OK(wefft_rz_basis_create(device, &grid, &basis));
+    REQUIRE_OK(wefft_rz_plan_create(basis, &problem, &trip.forward));
+    problem.direction = WEFFT_BACKWARD;
+    REQUIRE_OK(wefft_rz_plan_create(basis, &problem, &trip.backward));
+    REQUIRE(unsetenv("WEFFT_PRODUCTS") == 0);
+    wefft_rz_basis_destroy(basis);
+    trip.workspace_bytes = wefft_rz_plan_workspace_bytes(trip.forward);
+    REQUIRE_OK(wefft_alloc(device, trip.workspace_bytes, &trip.workspace));
+    REQUIRE_OK(wefft_alloc(device, sizeof(float[RZ_VALUES]), &trip.in));
+    REQUIRE_OK(wefft_alloc(device, sizeof(float[RZ_VALUES]), &trip.out));
+    REQUIRE_OK(
+        wefft_alloc(device, sizeof(float[RZ_FIELDS][RZ_MODES][RZ_NZ][RZ_NR][2]), &trip.spectra));
+    return trip;
+}
+
+/* The plans' first run is the captured one, and a replay gives the bits of a plain run. */
+static void replay_rz(const char *route) {
+    static float plain[RZ_VALUES], replayed[RZ_VALUES];
+    rz_round_trip trip = plan_rz(route);
+    cu_graph graph = NULL;
+    cu_executable executable = NULL;
+    begin_capture();
+    enqueue_rz(&trip);
+    CUDA(end_capture(streams[0], &graph));
+    CUDA(instantiate(&executable, graph, 0));
+    for (int replay = 0; replay < 2; replay++) {
+        REQUIRE_OK(wefft_upload(device, trip.in, long_line.input + replay, sizeof plain));
+        fill_with_nan(device, trip.out, sizeof plain);
+        fill_with_nan(device, trip.workspace, trip.workspace_bytes);
+        CUDA(replay(executable, streams[replay]));
+        REQUIRE_OK(wefft_wait(device, streams[replay]));
+        REQUIRE_OK(wefft_download(device, replayed, trip.out, sizeof replayed));
+        fill_with_nan(device, trip.out, sizeof plain);
+        enqueue_rz(&trip);
+        REQUIRE_OK(wefft_wait(device, streams[0]));
+        REQUIRE_OK(wefft_download(device, plain, trip.out, sizeof plain));
+        for (int i = 0; i < RZ_VALUES; i++)
+            REQUIRE(isfinite(plain[i]) && replayed[i] == plain[i]);
+        /* A scalar's mode 0 comes back as it was, which it would not from products in TF32. */
+        for (int i = 2 * RZ_FIELD_VALUES; i < 2 * RZ_FIELD_VALUES + RZ_NZ * RZ_NR; i++)
+            REQUIRE(fabsf(plain[i] - long_line.input[replay + i]) < 1e-4F);
+    }
+    CUDA(destroy_executable(executable));
+    CUDA(destroy_graph(graph));
+    pop_context();
+    wefft_rz_plan_destroy(trip.forward);
+    wefft_rz_plan_destroy(trip.backward);
+    const wefft_buffer buffers[] = {trip.in, trip.spectra, trip.out, trip.workspace};
+    for (size_t i = 0; i < sizeof buffers / sizeof *buffers; i++)
+        wefft_free(device, buffers[i]);
+}
+
+static void graphs_of_rz(void) {
+    wf_blas *blas = NULL;
+    replay_rz("own");
+    if (wf_blas_open(device->gpu, &blas) == WEFFT_OK)
+        replay_rz("blas");
+    else
+        printf("with cuBLAS: skipped: %s; ", wefft_last_error());
+    wf_blas_close(blas);
+}
+
 static void planning_does_not_ruin_a_capture(void) {
     trial run = trial_on(streams[0], &prime, 0);
     begin_capture();
@@ -441,6 +544,7 @@ int main(int argc, char **argv) {
         TEST(two_streams_with_workspaces),
         TEST(graphs_of_each_algorithm),
         TEST(graphs_of_pme),
+        TEST(graphs_of_rz),
         TEST(destroy_in_flight),
         TEST(out_of_device_memory),
         TEST(planning_does_not_ruin_a_capture),

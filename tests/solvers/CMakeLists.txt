@@ -31,6 +31,7 @@ solver_test(test_pme 200 6 test_pme.c pme_reference.c
   ${examples}/ewald/mesh.c ${examples}/ewald/system.c ${examples}/ewald/water.c)
 solver_test(test_convolve 200 8 test_convolve.c)
 solver_test(test_planewave 150 5 test_planewave.c planewave_check.c planewave_draw.c)
+solver_test(test_rz 100 2 test_rz.c rz_reference.c)
 
 # Each example checks its own result.
 foreach(name ewald hartree heat_op open_poisson)
@@ -38,6 +39,7 @@ foreach(name ewald hartree heat_op open_poisson)
 endforeach()
 add_skippable_test(example_heat_op_oclgrind
   ${PROJECT_SOURCE_DIR}/tests/on_oclgrind.sh $<TARGET_FILE:heat_op> opencl)
+add_skippable_test(example_rz_psatd rz_psatd cpu 40)
 add_skippable_test(example_water_files
   ${CMAKE_CURRENT_SOURCE_DIR}/water_files.sh $<TARGET_FILE:ewald>)
 

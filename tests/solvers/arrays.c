@@ -138,14 +138,8 @@ static wide *read_values(const image *from, const strided *array) {
 
 /* ---- Runs ---- */
 
-/* An image on the device, and what it held before and after the run. */
-typedef struct resident {
-    image before, after;
-    wefft_buffer real, imag;
-} resident;
-
-static resident send(wefft_device *device, const strided *array, const strided *other,
-                     const wide *values) {
+resident send_array(wefft_device *device, const strided *array, const strided *other,
+                    const wide *values) {
     resident sent = {.before = image_create(array, other, values)};
     REQUIRE_OK(wefft_alloc(device, sent.before.bytes, &sent.real));
     REQUIRE_OK(wefft_upload(device, sent.real, sent.before.memory, sent.before.bytes));
@@ -180,6 +174,15 @@ static void require_unchanged(resident *sent) {
     free(sent->after.memory);
 }
 
+wide *receive_array(wefft_device *device, resident *sent, const strided *array, bool is_output) {
+    fetch(device, sent);
+    wide *values = read_values(&sent->after, array);
+    if (is_output)
+        excuse_changes(sent, array);
+    require_unchanged(sent);
+    return values;
+}
+
 static void execute(const guarded_run *run, wefft_args *args) {
     int64_t bytes = wefft_plan_workspace_bytes(run->plan);
     wefft_buffer beyond = {.offset = bytes};
@@ -200,8 +203,8 @@ static void execute(const guarded_run *run, wefft_args *args) {
 
 wide *run_guarded(const guarded_run *run) {
     bool in_place = run->flags & WEFFT_IN_PLACE;
-    resident in = send(run->device, &run->in, in_place ? &run->out : NULL, run->input);
-    resident out = in_place ? in : send(run->device, &run->out, NULL, run->old_output);
+    resident in = send_array(run->device, &run->in, in_place ? &run->out : NULL, run->input);
+    resident out = in_place ? in : send_array(run->device, &run->out, NULL, run->old_output);
     execute(run, &(wefft_args){WEFFT_ARGS_INIT, .in = in.real, .in_imag = in.imag, .out = out.real,
                                .out_imag = out.imag});
     fetch(run->device, &out);

@@ -70,6 +70,19 @@ image image_create(const strided *array, const strided *other, const wide *value
 
 /* ---- Runs ---- */
 
+/* An image on the device, and what it held before and after the run. */
+typedef struct resident {
+    image before, after;
+    wefft_buffer real, imag;
+} resident;
+
+/* As image_create. */
+resident send_array(wefft_device *device, const strided *array, const strided *other,
+                    const wide *values);
+
+/* Frees the image and returns its values. Nothing may have changed but an output's elements. */
+wide *receive_array(wefft_device *device, resident *sent, const strided *array, bool is_output);
+
 typedef struct guarded_run {
     wefft_device *device;
     const wefft_plan *plan;

@@ -121,11 +121,10 @@ static unsigned multiply(const wf_blas *blas, const wf_blas_call *call, void *co
                *outputs = pointers + 2 * (ptrdiff_t)call->count;
     unsigned plain = blas->vendor->untransposed;
     if (call->precision == WEFFT_F64)
-        return blas->api.multiply_f64(blas->handle, plain, plain, call->size, call->rows,
-                                      call->size, &(double){call->factor}, matrices,
-                                      call->matrix_pitch, inputs, call->input_pitch,
-                                      &(double){call->adds}, outputs, call->output_pitch,
-                                      call->count);
+        return blas->api.multiply_f64(
+            blas->handle, plain, plain, call->size, call->rows, call->size, &(double){call->factor},
+            matrices, call->matrix_pitch, inputs, call->input_pitch, &(double){call->adds}, outputs,
+            call->output_pitch, call->count);
     return blas->api.multiply_f32(blas->handle, plain, plain, call->size, call->rows, call->size,
                                   &(float){(float)call->factor}, matrices, call->matrix_pitch,
                                   inputs, call->input_pitch, &(float){call->adds}, outputs,

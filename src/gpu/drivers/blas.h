@@ -30,8 +30,9 @@ const char *wf_blas_name(const wf_blas *blas);
 /* Makes the calls once on memory of its own, so that later ones load and allocate nothing. */
 wefft_status wf_blas_rehearse(wf_blas *blas, const wf_blas_call *calls, int count);
 
-/* Enqueues the calls in order. The workspace, on the device and aligned to 256 bytes, is the scratch
- * and then, for each call, the pointers to its matrices, to its inputs and to its outputs. */
+/* Enqueues the calls in order. The workspace, on the device and aligned to 256 bytes, is the
+ * scratch and then, for each call, the pointers to its matrices, to its inputs and to its outputs.
+ */
 wefft_status wf_blas_run(wf_blas *blas, const wf_blas_call *calls, int count, char *workspace,
                          void *queue);
 

@@ -32,12 +32,13 @@ static wefft_status check_condition(const wefft_rz_grid *grid, int mode, int ord
     double most = LARGEST_AMPLIFIED_ERROR / (f64 ? DBL_EPSILON / 2 : FLT_EPSILON / 2);
     if (condition <= most)
         return WEFFT_OK;
-    return WF_FAIL(WEFFT_ERROR_UNSUPPORTED,
-                   "the Hankel matrix of mode %d and order %d is too ill-conditioned for %s at "
-                   "nr = %lld: its condition number is about %.0e, and the most is %.0e; use %sfewer "
-                   "modes or fewer cells",
-                   mode, order, f64 ? "f64" : "f32", (long long)grid->nr,
-                   isnan(condition) ? INFINITY : condition, most, f64 ? "" : "f64, ");
+    return WF_FAIL(
+        WEFFT_ERROR_UNSUPPORTED,
+        "the Hankel matrix of mode %d and order %d is too ill-conditioned for %s at "
+        "nr = %lld: its condition number is about %.0e, and the most is %.0e; use %sfewer "
+        "modes or fewer cells",
+        mode, order, f64 ? "f64" : "f32", (long long)grid->nr,
+        isnan(condition) ? INFINITY : condition, most, f64 ? "" : "f64, ");
 }
 
 /* Entries as small as a rounding error of the norm must still be normal numbers. */
@@ -46,9 +47,10 @@ static wefft_status check_range(const wefft_rz_grid *grid, double norm) {
     double least = f64 ? DBL_MIN / DBL_EPSILON : FLT_MIN / FLT_EPSILON;
     if (norm >= least && norm <= 1 / least)
         return WEFFT_OK;
-    return WF_FAIL(WEFFT_ERROR_UNSUPPORTED,
-                   "with grid.radius = %.0e the Hankel matrices leave the range of %s: change units",
-                   grid->radius, f64 ? "f64" : "f32");
+    return WF_FAIL(
+        WEFFT_ERROR_UNSUPPORTED,
+        "with grid.radius = %.0e the Hankel matrices leave the range of %s: change units",
+        grid->radius, f64 ? "f64" : "f32");
 }
 
 static void store(const wefft_rz_grid *grid, void *matrix, int64_t row, int64_t column,

@@ -1,8 +1,8 @@
 /* Householder's S = Q R, and then row k of the pseudo-inverse as Q R^-T e_k. Solving for rows keeps
  * A S - I small, so a spectrum survives a round trip.
  *
- * The work is done on strips of a few vectors, interleaved. A strip stays in the cache while all the
- * reflections pass over it, and no loop needs a sum across SIMD lanes. */
+ * The work is done on strips of a few vectors, interleaved. A strip stays in the cache while all
+ * the reflections pass over it, and no loop needs a sum across SIMD lanes. */
 #include "solvers/rz/least_squares.h"
 
 #include "base/error.h"

@@ -53,7 +53,8 @@ static wefft_status create_z_transform(wefft_rz_plan *plan) {
     int64_t plane_bytes = wf_plane_scalars(&task->grid) * wf_scalar_bytes(task->grid.precision);
     int64_t product_bytes = 0;
     for (int i = 0; i < plan->group_count; i++)
-        product_bytes = wf_max(product_bytes, wf_products_workspace_bytes(plan->groups[i].products));
+        product_bytes =
+            wf_max(product_bytes, wf_products_workspace_bytes(plan->groups[i].products));
 
     wf_request request = {0};
     plan->planes = wf_bind_workspace(&request, wf_plane_count(task) * plane_bytes);

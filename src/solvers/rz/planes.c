@@ -1,9 +1,9 @@
-/* With F+ = (Fr - i Ft)/2 and F- = (Fr + i Ft)/2, and so Fr = F+ + F- and Ft = i (F+ - F-), each real
- * plane on one side is the sum or the difference of two on the other. The products do those sums,
- * and the z transform's ops take the halves and the remaining signs.
+/* With F+ = (Fr - i Ft)/2 and F- = (Fr + i Ft)/2, and so Fr = F+ + F- and Ft = i (F+ - F-), each
+ * real plane on one side is the sum or the difference of two on the other. The products do those
+ * sums, and the z transform's ops take the halves and the remaining signs.
  *
- * In mode 0 the fields are real, and F- has the matrices of F+ negated. Going forward, the two planes
- * A Fr and A Ft then serve both spectra. */
+ * In mode 0 the fields are real, and F- has the matrices of F+ negated. Going forward, the two
+ * planes A Fr and A Ft then serve both spectra. */
 #include "solvers/rz/planes.h"
 
 #include "solvers/rz/basis.h"
@@ -38,8 +38,9 @@ wf_weave wf_weave_of(const wf_rz_task *task, int field, int mode) {
     if (mode > 0)
         return (wf_weave){{re, re + 1}, {0.5, 0.5}};
     int radial = field - (component == WEFFT_RZ_AZIMUTHAL);
-    return (wf_weave){{work_plane_number(task, radial, 0, RE), work_plane_number(task, radial + 1, 0, RE)},
-                      {field == radial ? 0.5 : -0.5, -0.5}};
+    return (wf_weave){
+        {work_plane_number(task, radial, 0, RE), work_plane_number(task, radial + 1, 0, RE)},
+        {field == radial ? 0.5 : -0.5, -0.5}};
 }
 
 typedef struct one_mode {
@@ -50,7 +51,8 @@ typedef struct one_mode {
 static wf_plane in_field(const one_mode *at, int field, int part) {
     const wefft_rz_field *layout = &at->task->fields[field].is;
     return (wf_plane){WF_FIRST_FIELD_SLOT + field - at->first_field,
-                      field_plane_number(at->mode, part) * layout->plane_stride, layout->row_stride};
+                      field_plane_number(at->mode, part) * layout->plane_stride,
+                      layout->row_stride};
 }
 
 static wf_plane in_workspace(const one_mode *at, int field, int part) {

@@ -32,7 +32,8 @@ static wefft_status check_component(const wefft_rz_problem *problem, int i) {
     if ((unsigned)field->component > WEFFT_RZ_AZIMUTHAL)
         return INVALID("problem.fields[%d].component is %d, which is not a wefft_rz_component", i,
                        (int)field->component);
-    if (field->component == WEFFT_RZ_AZIMUTHAL && (i == 0 || field[-1].component != WEFFT_RZ_RADIAL))
+    if (field->component == WEFFT_RZ_AZIMUTHAL &&
+        (i == 0 || field[-1].component != WEFFT_RZ_RADIAL))
         return INVALID("problem.fields[%d] is azimuthal, but does not follow a radial field", i);
     if (field->component != WEFFT_RZ_RADIAL)
         return WEFFT_OK;
@@ -52,8 +53,9 @@ static wefft_status read_field(const wefft_rz_problem *problem, int i, wf_rz_tas
     if (field->row_stride == 0)
         field->row_stride = grid->nr;
     if (field->row_stride < grid->nr || field->row_stride > INT32_MAX)
-        return INVALID("problem.fields[%d].row_stride is %lld, and must be from nr = %lld to 2^31-1",
-                       i, (long long)field->row_stride, (long long)grid->nr);
+        return INVALID(
+            "problem.fields[%d].row_stride is %lld, and must be from nr = %lld to 2^31-1", i,
+            (long long)field->row_stride, (long long)grid->nr);
     if (field->plane_stride == 0)
         field->plane_stride = grid->nz * field->row_stride;
     char name[64];
@@ -97,7 +99,8 @@ wefft_status wf_read_rz_task(const wefft_rz_grid *grid, const wefft_rz_problem *
         return INVALID("problem.field_count is %d, and must be from 1 to %d", problem.field_count,
                        MOST_FIELDS);
     if (!problem.fields)
-        return INVALID("problem.fields is NULL, but problem.field_count is %d", problem.field_count);
+        return INVALID("problem.fields is NULL, but problem.field_count is %d",
+                       problem.field_count);
     *task = (wf_rz_task){.grid = *grid,
                          .forward = problem.direction != WEFFT_BACKWARD,
                          .caller_workspace = problem.flags & WEFFT_CALLER_WORKSPACE,

@@ -1,4 +1,5 @@
-/* The transform along z, of all fields and modes, between the workspace's planes and the spectra. */
+/* The transform along z, of all fields and modes, between the workspace's planes and the spectra.
+ */
 #ifndef WF_SOLVERS_RZ_Z_STAGE_H
 #define WF_SOLVERS_RZ_Z_STAGE_H
 
