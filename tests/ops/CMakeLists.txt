@@ -29,3 +29,6 @@ random_ops(ops_chains ${small_card},cluster=1,chain_bytes=8192,cache_bytes=32768
 
 # Bluestein's padding then lies below another factor of the same axis.
 random_ops(ops_small_primes max_prime=5,max_radix=4,threads=32 test_random_ops simulated 51 60 120)
+
+wefft_test(test_op_rules test_op_rules.c)
+target_link_libraries(test_op_rules PRIVATE wefft_simulated_device)

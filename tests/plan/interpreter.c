@@ -1,6 +1,8 @@
 /* Holds one tile as a dense box and applies each step by its definition. */
 #include "plan/interpreter.h"
 
+#include "base/integer.h"
+#include "plan/split.h"
 #include "plan/testing.h"
 
 #include <math.h>
@@ -100,22 +102,91 @@ static int64_t evaluate(const tile *box, const wf_index *index, int64_t point) {
     return sum;
 }
 
-/* False if the view leaves the point out. */
-static bool locate(const tile *box, const wf_view *view, int64_t point, bool storing,
-                   int64_t *offset) {
+static bool is_in_windows(const tile *box, const wf_view *view, int64_t point) {
     for (int i = 0; i < view->window_count; i++)
         if (evaluate(box, &view->windows[i].index, point) >= view->windows[i].length)
             return false;
+    return true;
+}
+
+/* Whether this is the upper one of two conjugates that are both in the box. */
+static bool is_duplicate(const tile *box, const wf_fold *fold, int64_t point) {
+    wf_index half_axis = {{0}};
+    half_axis.weight[fold->half_axis] = 1;
+    int64_t half = evaluate(box, &half_axis, point);
+    return 2 * evaluate(box, &fold->index, point) > fold->length &&
+           (half == 0 || 2 * half == fold->half_length);
+}
+
+/* False if the view leaves the point out. */
+static bool locate(const tile *box, const wf_view *view, int64_t point, bool storing,
+                   int64_t *offset) {
+    if (view->by_ops || !is_in_windows(box, view, point))
+        return false;
     *offset = evaluate(box, &view->offset, point);
     const wf_fold *fold = &view->fold;
     if (fold->length == 0)
         return true;
-    wf_index half_axis = {{0}};
-    half_axis.weight[fold->half_axis] = 1;
-    int64_t k = evaluate(box, &fold->index, point), half = evaluate(box, &half_axis, point);
-    bool upper = 2 * k > fold->length;
-    *offset += fold->stride * (upper ? fold->length - k : k);
-    return !(storing && upper && (half == 0 || 2 * half == fold->half_length));
+    int64_t k = evaluate(box, &fold->index, point);
+    *offset += fold->stride * wf_min(k, fold->length - k);
+    return !(storing && is_duplicate(box, fold, point));
+}
+
+/* Fills in the point's index and offset. False if it is no part of the problem. */
+static bool place_point(const tile *box, const wf_step *step, int64_t point, wefft_span *span) {
+    const wf_pass *pass = box->pass;
+    const wf_op *op = wf_op_of(pass, step);
+    const wf_op_site *site = &pass->sites[op->place];
+    span->offset = evaluate(box, &step->index, point);
+    for (int axis = 0; axis < site->rank; axis++) {
+        int64_t index = evaluate(box, &site->indices[axis], point);
+        if (index >= site->extents[axis])
+            return false;
+        if (axis == site->folded) {
+            index = wf_min(index, site->extents[axis] - index);
+            span->offset += index * op->strides[axis];
+        }
+        span->index[axis] = (int)index + op->origin[axis];
+    }
+    return op->place == WEFFT_AT_SPECTRUM ||
+           is_in_windows(box, op->place == WEFFT_AT_LOAD ? &pass->source : &pass->destination,
+                         point);
+}
+
+static value run_op(const tile *box, const wf_step *step, const memories *slots, int64_t point) {
+    const wf_op *op = wf_op_of(box->pass, step);
+    const wf_op_site *site = &box->pass->sites[op->place];
+    double re = (double)creall(box->values[point]);
+    double im = site->real ? 0 : (double)cimagl(box->values[point]);
+    double sums[WEFFT_MAX_SUMS] = {0}, parameters[WEFFT_MAX_PARAMETERS] = {0};
+    void *arrays[WEFFT_MAX_ARRAYS] = {NULL};
+    for (int i = 0; i < op->code.arrays; i++)
+        arrays[i] = slots->arrays[op->arrays[i]];
+    for (int i = 0; i < op->code.parameters; i++)
+        parameters[i] = slots->parameters[op->first_parameter + i];
+    wefft_span span = {.rows = 1,
+                       .count = 1,
+                       .pitch = 1,
+                       .re = &re,
+                       .im = &im,
+                       .sums = sums,
+                       .shape = op->shape,
+                       .settings = op->settings,
+                       .parameters = parameters,
+                       .arrays = arrays};
+    bool duplicate =
+        site->folded >= 0 && is_duplicate(box,
+                                          &(wf_fold){.length = site->extents[site->folded],
+                                                     .index = site->indices[site->folded],
+                                                     .half_axis = site->half_axis,
+                                                     .half_length = site->half_length},
+                                          point);
+    if (!place_point(box, step, point, &span) || (duplicate && op->place == WEFFT_AT_STORE))
+        return 0;
+    op->code.loops[0][1](&span);
+    for (int i = 0; i < op->code.sums && !duplicate; i++)
+        slots->sums[op->first_sum + i] += sums[i];
+    return site->real ? re : re + I * im;
 }
 
 static value line_input(const wf_step *step, const value *line, int64_t stride, int64_t j) {
@@ -153,7 +224,7 @@ static void run_along_axis(tile *box, const wf_step *step) {
 }
 
 static void run_pointwise(tile *box, const wf_step *step, const wf_pass_list *list,
-                          value *const *tables) {
+                          const memories *slots, value *const *tables) {
     for (int64_t point = 0; point < point_count(box); point++) {
         value *element = &box->values[point];
         int64_t index = evaluate(box, &step->index, point);
@@ -164,6 +235,8 @@ static void run_pointwise(tile *box, const wf_step *step, const wf_pass_list *li
             assert_in_range(index, 0, list->tables[step->table].length - 1);
             value entry = tables[step->table][index];
             *element *= step->sign > 0 ? conjl(entry) : entry;
+        } else if (step->kind == WF_OP) {
+            *element = run_op(box, step, slots, point);
         } else if (step->kind == WF_SCALE) {
             *element *= list->scale;
         } else if (index == 0 || 2 * index == step->length) {
@@ -193,7 +266,7 @@ static void run_tile(const wf_pass_list *list, const wf_pass *pass, const memori
         if (pass->steps[i].axis >= 0)
             run_along_axis(&box, &pass->steps[i]);
         else
-            run_pointwise(&box, &pass->steps[i], list, tables);
+            run_pointwise(&box, &pass->steps[i], list, slots, tables);
     }
     for (int64_t point = 0; point < point_count(&box); point++)
         if (locate(&box, to, point, true, &offset))
@@ -216,4 +289,31 @@ void interpret_pass(const wf_pass_list *list, const wf_pass *pass, const memorie
         if (tables[i])
             test_free(tables[i]);
     test_free(tables);
+}
+
+memory poisoned_memory(int64_t count, int64_t origin) {
+    memory array = {test_calloc((size_t)count + 1, sizeof(long double)), count, origin};
+    for (int64_t i = 0; i < count; i++)
+        array.scalars[i] = NAN;
+    return array;
+}
+
+void split_at_random(wf_pass *pass, int64_t (*choose)(int64_t)) {
+    static wf_pass split;
+    bool seen[WF_MAX_AXES] = {false};
+    int axis_count = pass->axis_count;
+    for (int i = 0; i < pass->step_count; i++) {
+        wf_step step = pass->steps[i];
+        if (step.kind != WF_DFT || step.axis >= axis_count || seen[step.axis])
+            continue;
+        seen[step.axis] = true;
+        int radices[WF_MAX_AXES] = {1}, count = 1;
+        for (int64_t rest = step.length; rest > 1; rest /= wf_smallest_factor(rest)) {
+            if (radices[count - 1] > 1 && choose(2))
+                radices[count++] = 1;
+            radices[count - 1] *= (int)wf_smallest_factor(rest);
+        }
+        if (wf_split_axis(pass, step.axis, radices, count, &split))
+            *pass = split;
+    }
 }

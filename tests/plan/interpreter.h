@@ -14,7 +14,11 @@ typedef struct memory {
 } memory;
 
 typedef struct memories {
-    memory data[WF_SLOT_COUNT], imag[WF_SLOT_COUNT];
+    memory data[WF_MAX_SLOTS], imag[WF_SLOT_COUNT];
+    /* Ops run in double precision, on arrays of their own. */
+    void *arrays[WF_MAX_SLOTS];
+    const double *parameters;
+    long double *sums;
 } memories;
 
 long double complex load_element(const memories *slots, wf_slot slot, wf_format format,
@@ -32,5 +36,12 @@ long double complex *define_table(const wf_table *table);
  * input spoils the result. */
 void interpret_pass(const wf_pass_list *list, const wf_pass *pass, const memories *slots,
                     bool backwards);
+
+/* Splits each DFT axis into radices, as an engine might. `choose` gives a number below its
+ * argument. */
+void split_at_random(wf_pass *pass, int64_t (*choose)(int64_t));
+
+/* Its scalars are NaN. The caller frees them with test_free. */
+memory poisoned_memory(int64_t count, int64_t origin);
 
 #endif

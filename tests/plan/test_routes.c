@@ -3,7 +3,6 @@
 #include "base/integer.h"
 #include "plan/interpreter.h"
 #include "plan/planner.h"
-#include "plan/split.h"
 #include "plan/testing.h"
 
 #include <math.h>
@@ -123,41 +122,13 @@ static value define_output(const wf_problem *problem, const value *input, int64_
     return problem->scale * (problem->out_format == WF_REAL ? creall(sum) : sum);
 }
 
-static memory poisoned_memory(int64_t count, int64_t origin) {
-    memory array = {test_calloc((size_t)count + 1, sizeof(long double)), count, origin};
-    for (int64_t i = 0; i < count; i++)
-        array.scalars[i] = NAN;
-    return array;
-}
-
-/* Splits each DFT axis into random radices, as an engine might. */
-static void split_at_random(wf_pass *pass) {
-    static wf_pass split;
-    bool seen[WF_MAX_AXES] = {false};
-    int axis_count = pass->axis_count;
-    for (int i = 0; i < pass->step_count; i++) {
-        wf_step step = pass->steps[i];
-        if (step.kind != WF_DFT || step.axis >= axis_count || seen[step.axis])
-            continue;
-        seen[step.axis] = true;
-        int radices[WF_MAX_AXES] = {1}, count = 1;
-        for (int64_t rest = step.length; rest > 1; rest /= wf_smallest_factor(rest)) {
-            if (radices[count - 1] > 1 && random_below(2))
-                radices[count++] = 1;
-            radices[count - 1] *= (int)wf_smallest_factor(rest);
-        }
-        if (wf_split_axis(pass, step.axis, radices, count, &split))
-            *pass = split;
-    }
-}
-
 static void run_passes(wf_pass_list *list, const wf_limits *limits, memories *slots) {
     for (int slot = WF_SCRATCH_A; slot < WF_SLOT_COUNT; slot++)
         slots->data[slot] = poisoned_memory(list->scratch_bytes[slot] / (int64_t)sizeof(float), 0);
     for (int i = 0; i < list->pass_count; i++) {
         assert_true(wf_tile_points(&list->passes[i]) * 8 <= limits->tile_bytes);
         if (random_below(2))
-            split_at_random(&list->passes[i]);
+            split_at_random(&list->passes[i], random_below);
         interpret_pass(list, &list->passes[i], slots, random_below(2));
     }
     for (int slot = WF_SCRATCH_A; slot < WF_SLOT_COUNT; slot++)
