@@ -18,6 +18,7 @@ Sections, all by default:
                 with --short)
   sanitize      compute-sanitizer's memcheck and racecheck, on one problem per algorithm
   runtime       streams, graphs and contexts
+  ops           random problems with ops, round trips among them, on CUDA and OpenCL
   solvers       the fused pipelines on CUDA and OpenCL: published values and random cases
   rz            cylindrical transforms: tests on CUDA and OpenCL, a graph, the laser pulse, and the
                 race against cuBLAS and cuFFT (not by default with --short)
@@ -93,7 +94,7 @@ read_arguments() {
         shift
     done
     if ((${#sections[@]} == 0)); then
-        sections=(verify opencl sanitize runtime solvers bench)
+        sections=(verify opencl sanitize runtime ops solvers bench)
         $short || sections+=(r2r rz cufft clfft bench-random bench-opencl bench-pipelines)
     fi
 }
@@ -125,6 +126,7 @@ is_selected() {
 build_wefft() {
     local targets=(wefft_cli)
     is_selected runtime && targets+=(test_cuda_runtime)
+    is_selected ops && targets+=(test_random_ops)
     is_selected solvers && targets+=("${solver_tests[@]}")
     is_selected rz && targets+=(test_rz test_cuda_runtime rz_psatd)
     is_selected cufft && targets+=(wefft_cufft)
@@ -194,6 +196,30 @@ solve() {
     ((status)) || grep -h skipped "${outputs[@]}" | sort -u
     ((status)) || grep -h '^passed' "${outputs[@]}" | sort | tail -n 1
     return $status
+}
+
+# Sixteen runs side by side, of small, middling and large problems.
+random_ops() {
+    local run device points processes=() status=0
+    for run in {0..15}; do
+        device=cuda points=$((run < 8 ? 3000 : run < 14 ? 300000 : 4000000))
+        ((run % 4 == 1)) && device=opencl
+        "$build/tests/ops/test_random_ops" $device $((100 * run + 1)) \
+            $((100 * run + (run < 14 ? $1 : $1 / 2))) $points >"$build/ops-$run.log" 2>&1 &
+        processes+=($!)
+    done
+    for run in "${!processes[@]}"; do
+        wait "${processes[run]}" || { status=1 && cat "$build/ops-$run.log"; }
+    done
+    awk '/ passed on / { passed += $1; all += $3 } END { print passed " of " all " passed" }' \
+        "$build"/ops-*.log
+    return $status
+}
+
+section_ops() {
+    local cases=10
+    $short && cases=2
+    step "random ops" random_ops $cases
 }
 
 section_solvers() {
