@@ -1,7 +1,7 @@
 /* The library's declarations of cuBLAS, and the benchmark's of it and of cuFFT, agree with the
  * toolkit's headers. */
 #include "api/declarations.h"
-#include "gpu/drivers/blas_vendor.h"
+#include "gpu/drivers/blas_api.h"
 #include "rz/vendor_calls.h"
 
 #include <cublas_v2.h>
@@ -18,7 +18,7 @@ static void of_the_library(void **state) {
     (void)state;
     const declaration declarations[] = {WF_BLAS_FUNCTIONS(LIBRARY_FUNCTION)};
     assert_all_agree(declarations, COUNT_OF(declarations));
-    assert_int_equal(wf_cublas.untransposed, CUBLAS_OP_N);
+    assert_int_equal(WF_CUBLAS_OP_N, CUBLAS_OP_N);
     assert_int_equal(CUBLAS_STATUS_SUCCESS, 0);
 }
 

@@ -2,6 +2,7 @@
  * program that is linked with this file, and --wrap=wefft_device_open, can open "simulated". */
 #include "api/device.h"
 #include "base/error.h"
+#include "gpu/drivers/cuda_context.h"
 #include "gpu/drivers/nvidia.h"
 #include "gpu/guarded.h"
 #include "gpu/simulator.h"
@@ -128,6 +129,7 @@ static const wf_driver DRIVER = {.name = "simulated",
                                  .load = load,
                                  .unload = unload,
                                  .create_fence = create_fence,
+                                 .destroy_fence = release,
                                  .enqueue = enqueue};
 
 /* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's names */
@@ -137,7 +139,7 @@ wefft_status __wrap_wefft_device_open(const char *name, wefft_device **device);
 wefft_status __wrap_wefft_device_open(const char *name, wefft_device **device) {
     if (strcmp(name, DRIVER.name) != 0)
         return __real_wefft_device_open(name, device);
-    wf_gpu *gpu = malloc(sizeof *gpu);
+    wf_gpu *gpu = calloc(1, sizeof(wf_cuda)); /* so that a test can lend it a mock BLAS */
     if (!gpu)
         return WF_OUT_OF_HOST_MEMORY();
     *gpu = (wf_gpu){.driver = &DRIVER,

@@ -33,13 +33,26 @@ solver_test(test_convolve 200 8 test_convolve.c)
 solver_test(test_planewave 150 5 test_planewave.c planewave_check.c planewave_draw.c)
 solver_test(test_rz 100 2 test_rz.c rz_reference.c)
 
+if(WEFFT_TESTS)
+  target_sources(test_rz PRIVATE mock_blas.c)
+  set_target_properties(test_rz PROPERTIES ENABLE_EXPORTS ON)
+  foreach(function wf_blas_open wf_open_library wf_cuda_enter wf_cuda_leave)
+    target_link_options(test_rz PRIVATE LINKER:--wrap=${function})
+  endforeach()
+
+  add_skippable_test(test_rz_python ${PROJECT_SOURCE_DIR}/tests/cli/run_pytest.sh ${WEFFT_PYTHON}
+    ${CMAKE_CURRENT_SOURCE_DIR}/test_rz.py)
+  set_tests_properties(test_rz_python PROPERTIES ENVIRONMENT
+    "LIBWEFFT=$<TARGET_FILE:wefft>;WEFFT=$<TARGET_FILE:wefft_cli>;RZ_PSATD=$<TARGET_FILE:rz_psatd>")
+endif()
+
 # Each example checks its own result.
 foreach(name ewald hartree heat_op open_poisson)
   add_skippable_test(example_${name} ${name} cpu)
 endforeach()
 add_skippable_test(example_heat_op_oclgrind
   ${PROJECT_SOURCE_DIR}/tests/on_oclgrind.sh $<TARGET_FILE:heat_op> opencl)
-add_skippable_test(example_rz_psatd rz_psatd cpu 40)
+add_skippable_test(example_rz_psatd rz_psatd cpu 100)
 add_skippable_test(example_water_files
   ${CMAKE_CURRENT_SOURCE_DIR}/water_files.sh $<TARGET_FILE:ewald>)
 

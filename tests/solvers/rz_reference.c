@@ -11,7 +11,7 @@ typedef long double number;
 
 static const number PI = 3.141592653589793238462643383279502884L;
 
-/* Row k of the result is column k of S. The library's zeros, which test_rz_zeros.py checks, are the
+/* Row k of the result is column k of S. The library's zeros, which test_rz.py checks, are the
  * start for one more step of Newton's method. */
 static number *synthesis_columns(const wefft_rz_grid *grid, int mode, int order) {
     int64_t n = grid->nr;

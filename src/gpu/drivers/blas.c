@@ -3,7 +3,8 @@
 
 #include "base/error.h"
 #include "base/integer.h"
-#include "gpu/drivers/blas_vendor.h"
+#include "gpu/drivers/blas_api.h"
+#include "gpu/drivers/cuda_context.h"
 #include "gpu/drivers/library.h"
 
 #include <pthread.h>
@@ -13,7 +14,35 @@
 
 enum { PATH_CAPACITY = 4096, SYMBOL_COUNT = sizeof(wf_blas_api) / sizeof(void (*)(void)) };
 
-static const wf_blas_vendor *const VENDORS[] = {&wf_cublas, NULL};
+#define CUBLAS_SYMBOL(member, function, suffix, ...)                                               \
+    {"cublas" #function suffix, offsetof(wf_blas_api, member), false},
+/* An older hipBLAS cannot be given a workspace. */
+#define HIPBLAS_SYMBOL(member, function, ...)                                                      \
+    {"hipblas" #function, offsetof(wf_blas_api, member),                                           \
+     offsetof(wf_blas_api, member) == offsetof(wf_blas_api, set_workspace)},
+
+typedef struct wf_blas_vendor {
+    const char *name, *driver_name;   /* the driver's GPUs are wf_cudas */
+    const char *files[4];             /* newest first; ends with NULL */
+    const char *root_variable, *root; /* where the toolkit is, if not on the loader's path */
+    wf_symbol symbols[SYMBOL_COUNT];
+    unsigned untransposed;
+} wf_blas_vendor;
+
+static const wf_blas_vendor VENDORS[] = {{"cuBLAS",
+                                          "cuda",
+                                          {"libcublas.so.13", "libcublas.so.12", "libcublas.so.11"},
+                                          "CUDA_HOME",
+                                          "/usr/local/cuda",
+                                          {WF_BLAS_FUNCTIONS(CUBLAS_SYMBOL)},
+                                          WF_CUBLAS_OP_N},
+                                         {"hipBLAS",
+                                          "hip",
+                                          {"libhipblas.so.3", "libhipblas.so.2"},
+                                          "ROCM_PATH",
+                                          "/opt/rocm",
+                                          {WF_BLAS_FUNCTIONS(HIPBLAS_SYMBOL)},
+                                          WF_HIPBLAS_OP_N}};
 
 struct wf_blas {
     wf_gpu *gpu;
@@ -27,6 +56,16 @@ static wefft_status check(const wf_blas *blas, unsigned result, const char *acti
     return result == 0 ? WEFFT_OK
                        : WF_FAIL(WEFFT_ERROR_DRIVER, "%s cannot %s (status %u)", blas->vendor->name,
                                  action, result);
+}
+
+static wefft_status within_context(const wf_blas *blas, wf_cuda_purpose purpose,
+                                   wefft_status (*task)(void *data), void *data) {
+    const wf_cuda *cuda = (const wf_cuda *)blas->gpu;
+    wf_cuda_visit visit;
+    WF_TRY(wf_cuda_enter(cuda, purpose, &visit));
+    wefft_status status = task(data);
+    wf_cuda_leave(cuda, visit);
+    return status;
 }
 
 /* ---- Opening ---- */
@@ -46,8 +85,7 @@ static void *open_file(const wf_blas_vendor *vendor, const char *file) {
 }
 
 /* A library that is newer than the driver loads, but makes no handle. */
-static wefft_status create_handle(void *data, void *queue) {
-    (void)queue;
+static wefft_status create_handle(void *data) {
     wf_blas *blas = data;
     const wf_blas_vendor *vendor = blas->vendor;
     for (const char *const *file = vendor->files; *file; file++) {
@@ -67,17 +105,18 @@ static wefft_status create_handle(void *data, void *queue) {
 }
 
 wefft_status wf_blas_open(wf_gpu *gpu, wf_blas **blas) {
-    const wf_blas_vendor *const *vendor = VENDORS;
-    while (*vendor && strcmp((*vendor)->driver_name, gpu->driver->name) != 0)
-        vendor++;
-    if (!*vendor)
+    const wf_blas_vendor *vendor = NULL;
+    for (size_t i = 0; i < sizeof VENDORS / sizeof *VENDORS; i++)
+        if (strcmp(VENDORS[i].driver_name, gpu->driver->name) == 0)
+            vendor = &VENDORS[i];
+    if (!vendor)
         return WF_FAIL(WEFFT_ERROR_NO_DEVICE, "wefft knows no BLAS for %s", gpu->name);
     wf_blas *opened = malloc(sizeof *opened);
     if (!opened)
         return WF_OUT_OF_HOST_MEMORY();
-    *opened = (wf_blas){.gpu = gpu, .vendor = *vendor, .lock = PTHREAD_MUTEX_INITIALIZER};
+    *opened = (wf_blas){.gpu = gpu, .vendor = vendor, .lock = PTHREAD_MUTEX_INITIALIZER};
     wefft_status status =
-        gpu->absent ? WEFFT_OK : opened->vendor->within(gpu, true, create_handle, opened);
+        gpu->absent ? WEFFT_OK : within_context(opened, WF_CUDA_SET_UP, create_handle, opened);
     if (status == WEFFT_OK)
         *blas = opened;
     else
@@ -85,8 +124,7 @@ wefft_status wf_blas_open(wf_gpu *gpu, wf_blas **blas) {
     return status;
 }
 
-static wefft_status destroy_handle(void *data, void *queue) {
-    (void)queue;
+static wefft_status destroy_handle(void *data) {
     const wf_blas *blas = data;
     (void)blas->api.destroy(blas->handle);
     return WEFFT_OK;
@@ -96,7 +134,7 @@ void wf_blas_close(wf_blas *blas) {
     if (!blas)
         return;
     if (blas->handle)
-        (void)blas->vendor->within(blas->gpu, true, destroy_handle, blas);
+        (void)within_context(blas, WF_CUDA_SET_UP, destroy_handle, blas);
     pthread_mutex_destroy(&blas->lock);
     free(blas);
 }
@@ -132,14 +170,14 @@ static unsigned multiply(const wf_blas *blas, const wf_blas_call *call, void *co
 }
 
 /* Setting the stream makes the handle forget its workspace. */
-static wefft_status enqueue(void *data, void *set_up_queue) {
-    (void)set_up_queue;
+static wefft_status enqueue(void *data) {
     const batch *work = data;
     const wf_blas *blas = work->blas;
     WF_TRY(check(blas, blas->api.set_stream(blas->handle, work->queue), "use the stream"));
-    WF_TRY(check(blas,
-                 blas->api.set_workspace(blas->handle, work->workspace, WF_BLAS_SCRATCH_BYTES),
-                 "use the workspace"));
+    if (blas->api.set_workspace)
+        WF_TRY(check(blas,
+                     blas->api.set_workspace(blas->handle, work->workspace, WF_BLAS_SCRATCH_BYTES),
+                     "use the workspace"));
     void *const *pointers = (void *const *)(work->workspace + WF_BLAS_SCRATCH_BYTES);
     for (const wf_blas_call *call = work->calls; call < work->calls + work->count; call++) {
         WF_TRY(check(blas, multiply(blas, call, pointers), "multiply"));
@@ -153,19 +191,19 @@ wefft_status wf_blas_run(wf_blas *blas, const wf_blas_call *calls, int count, ch
     batch work = {blas, calls, count, NULL, queue};
     work.workspace = workspace;
     pthread_mutex_lock(&blas->lock);
-    wefft_status status = blas->vendor->within(blas->gpu, false, enqueue, &work);
+    wefft_status status = within_context(blas, WF_CUDA_ENQUEUE, enqueue, &work);
     pthread_mutex_unlock(&blas->lock);
     return status;
 }
 
 /* ---- The rehearsal ---- */
 
-static wefft_status enqueue_and_wait(void *data, void *queue) {
+static wefft_status enqueue_and_wait(void *data) {
     batch *work = data;
     wf_gpu *gpu = work->blas->gpu;
-    work->queue = queue;
-    WF_TRY(enqueue(work, queue));
-    return gpu->driver->wait(gpu, queue);
+    work->queue = ((const wf_cuda *)gpu)->table_stream;
+    WF_TRY(enqueue(work));
+    return gpu->driver->wait(gpu, work->queue);
 }
 
 /* Every product reads `source` and writes `target`, since the results do not matter. */
@@ -186,7 +224,7 @@ static wefft_status rehearse_on(batch *work, void *source, void *target) {
     free(contents);
     WF_TRY(status);
     work->workspace = workspace;
-    status = work->blas->vendor->within(gpu, true, enqueue_and_wait, work);
+    status = within_context(work->blas, WF_CUDA_SET_UP, enqueue_and_wait, work);
     gpu->driver->free(gpu, workspace);
     return status;
 }

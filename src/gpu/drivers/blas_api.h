@@ -1,12 +1,13 @@
-/* What differs between the GPU vendors' BLAS libraries, whose functions have one form. */
-#ifndef WF_GPU_DRIVERS_BLAS_VENDOR_H
-#define WF_GPU_DRIVERS_BLAS_VENDOR_H
+/* The part of cuBLAS that wefft uses. hipBLAS has the same functions under its own prefix, with no
+ * suffix. tests/api checks them against NVIDIA's header, for which the handles keep its struct tags
+ * and enumerations are unsigned. */
+#ifndef WF_GPU_DRIVERS_BLAS_API_H
+#define WF_GPU_DRIVERS_BLAS_API_H
 
-#include "gpu/drivers/driver.h"
+#include <stddef.h>
 
-/* X(member, function, suffix, parameters...): a symbol is the vendor's prefix and the function,
- * and in cuBLAS also the suffix. tests/api checks these against the vendor's header, for which the
- * handles keep NVIDIA's tags and enumerations are unsigned. */
+enum { WF_CUBLAS_OP_N = 0, WF_HIPBLAS_OP_N = 111 };
+
 typedef struct cublasContext *wf_blas_handle;
 typedef struct CUstream_st *wf_blas_stream;
 
@@ -16,6 +17,7 @@ typedef struct CUstream_st *wf_blas_stream;
         const real *const *, int, const real *, real *const *, int, int
 /* NOLINTEND(bugprone-macro-parentheses) */
 
+/* X(member, function, suffix, parameters...) */
 #define WF_BLAS_FUNCTIONS(X)                                                                       \
     X(create, Create, "_v2", wf_blas_handle *)                                                     \
     X(destroy, Destroy, "_v2", wf_blas_handle)                                                     \
@@ -28,20 +30,5 @@ typedef struct CUstream_st *wf_blas_stream;
 typedef struct wf_blas_api {
     WF_BLAS_FUNCTIONS(WF_BLAS_MEMBER)
 } wf_blas_api;
-
-typedef struct wf_blas_vendor {
-    const char *name, *driver_name;
-    const char *const *files;         /* newest first; ends with NULL */
-    const char *root_variable, *root; /* where the toolkit is, if not on the loader's path */
-    const struct wf_symbol *symbols;
-    unsigned untransposed;
-
-    /* Runs the task with the GPU current. One that sets up may allocate and wait, and is given a
-     * queue that is none of the caller's. */
-    wefft_status (*within)(wf_gpu *gpu, bool sets_up, wefft_status (*task)(void *data, void *queue),
-                           void *data);
-} wf_blas_vendor;
-
-extern const wf_blas_vendor wf_cublas;
 
 #endif
