@@ -50,4 +50,6 @@ if(WEFFT_TESTS)
 else()
   add_subdirectory(tests/ops EXCLUDE_FROM_ALL) # for scripts/gpu-check.sh
   add_subdirectory(tests/solvers EXCLUDE_FROM_ALL)
+  add_subdirectory(tests/cache EXCLUDE_FROM_ALL)
+  add_subdirectory(tests/hip EXCLUDE_FROM_ALL)
 endif()

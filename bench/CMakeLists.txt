@@ -2,7 +2,7 @@
 add_library(wefft_bench STATIC
   arena.c command.c json.c library.c planning.c problem.c race.c random_suites.c roster.c row.c
   sample.c suites.c table.c timing.c
-  backends/cpu.c backends/cuda.c backends/opencl.c
+  backends/cpu.c backends/cuda.c backends/hip.c backends/opencl.c
   peers/copy.c peers/cufft.c peers/fftw.c peers/mkl.c peers/wefft.c
   pipelines/fixture.c pipelines/fused.c pipelines/kernel_source.c pipelines/kernels.c
   pipelines/loops.c pipelines/nvrtc.c pipelines/recipe.c pipelines/suites.c pipelines/tables.c

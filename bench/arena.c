@@ -16,8 +16,8 @@ enum { BLOCK_SCALARS = 1299709 };
 enum { MIN_WORKSPACE_BYTES = 256 };
 
 bool bench_arena_open(bench_arena *arena, const char *device_name, int threads, message *error) {
-    static const bench_backend *const backends[] = {&bench_cpu_backend, &bench_cuda_backend,
-                                                    &bench_opencl_backend, NULL};
+    static const bench_backend *const backends[] = {
+        &bench_cpu_backend, &bench_cuda_backend, &bench_hip_backend, &bench_opencl_backend, NULL};
     bench_site *site = &arena->site;
     site->threads = threads;
     if (!device_open(device_name, threads, &site->device, error))

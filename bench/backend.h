@@ -45,7 +45,8 @@ typedef struct bench_backend {
     const struct bench_helper_runner *helpers;
 } bench_backend;
 
-extern const bench_backend bench_cpu_backend, bench_cuda_backend, bench_opencl_backend;
+extern const bench_backend bench_cpu_backend, bench_cuda_backend, bench_hip_backend,
+    bench_opencl_backend;
 
 /* Turns a CUresult into a message, once the CUDA back end is open. */
 bool bench_cuda_check(int result, const char *action, message *error);

@@ -23,7 +23,7 @@ static const char help[] =
     "               gpu/random or cpu/random; gpu/pipelines or cpu/pipelines, or one class of\n"
     "               those such as gpu/pipelines/pme\n"
     "               gpu/pipelines/rz, or rz:f64:NRxNZ: the cylindrical transform, run on its own\n"
-    "  --device D   auto, cpu, cuda or opencl, with an optional :N\n"
+    "  --device D   auto, cpu, cuda, hip or opencl, with an optional :N\n"
     "  --peers a,b  cufft, cufft-dropin, vkfft, fftw, fftw-dropin, mkl, ducc,\n"
     "               the path of a module, or just copy\n"
     "  --json FILE  also write the results there\n"
@@ -230,6 +230,8 @@ static bool run_command(int argc, char **argv, message *error) {
 }
 
 int bench_command(int argc, char **argv) {
+    /* Planning times are cold ones, unless the user names a cache. */
+    setenv("WEFFT_CACHE", "off", false);
     message error = {""};
     if (run_command(argc, argv, &error))
         return EXIT_SUCCESS;

@@ -12,6 +12,7 @@ typedef struct command {
     bool (*run)(int argc, char **argv, message *error);
 } command;
 
-extern const command devices_command, explain_command, transform_command, verify_command;
+extern const command devices_command, explain_command, precompile_command, transform_command,
+    verify_command;
 
 #endif

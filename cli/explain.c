@@ -99,6 +99,7 @@ const command explain_command = {
         "               potential:f64:96x96x96,batch=32, density:f64:75x75x75, convolve:f32:1024\n"
         "  --source     also print the generated kernels\n"
         "  --device D   auto (the default), cpu, cuda, hip or opencl, with optional :N\n"
-        "  --target T   plan and compile for a GPU that need not be present: cuda:sm_90\n",
+        "  --target T   plan and compile for a GPU that need not be present, such as\n"
+        "               cuda:sm_90 or hip:gfx942\n",
     .run = run,
 };

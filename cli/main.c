@@ -20,8 +20,13 @@ static const command bench_entry = {
     .run = run_bench,
 };
 
-static const command *const commands[] = {&devices_command, &transform_command, &explain_command,
-                                          &verify_command,  &bench_entry,       NULL};
+static const command *const commands[] = {&devices_command,
+                                          &transform_command,
+                                          &explain_command,
+                                          &precompile_command,
+                                          &verify_command,
+                                          &bench_entry,
+                                          NULL};
 
 static const char problem_help[] =
     "A PROBLEM is one word, kind:precision:AxBxC[,option...], such as r2c:f32:84x84x72.\n"

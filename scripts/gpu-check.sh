@@ -2,14 +2,21 @@
 # Builds wefft and runs the checks and benchmarks that need an NVIDIA GPU.
 set -uo pipefail
 
+# Every plan is a cold one, except in the section on the cache.
+export WEFFT_CACHE=off
+
 usage() {
     cat <<'END'
-usage: scripts/gpu-check.sh [--short] [--logs DIR] [--build DIR] [--vkfft DIR] [SECTION...]
+usage: scripts/gpu-check.sh [--short] [--logs DIR] [--build DIR] [--vkfft DIR]
+                            [--precompiled DIR] [SECTION...]
 
   --short      a sample of the checks, and the race against cuFFT: about a minute
   --logs DIR   for gpu-check.log and the benchmarks' JSON (default: the build folder)
   --build DIR  the build folder (default: build-gpu in the checkout)
   --vkfft DIR  the folder with vkFFT.h, to race VkFFT too
+  --precompiled DIR  for the cache section, from the same source on another machine (default: made
+               here). Fill it with: wefft precompile $(cat tests/cache/problems.txt) pme:f32:48x48x48
+               --target cuda:sm_90 --out DIR
 
 Sections, all by default:
   verify        accuracy on CUDA: every length to 512, random problems, the gpu suite
@@ -22,6 +29,9 @@ Sections, all by default:
   solvers       the fused pipelines on CUDA and OpenCL: published values and random cases
   rz            cylindrical transforms: tests on CUDA and OpenCL, a graph, the laser pulse, and the
                 race against cuBLAS and cuFFT (not by default with --short)
+  cache         planning times, a precompiled directory without NVRTC, 32 processes at once, damaged
+                entries (not by default with --short)
+  hip           the HIP driver over a test library on CUDA (not by default with --short)
   cufft         the drop-in against cuFFT, in PyTorch and CuPy (not by default with --short)
   clfft         the drop-in against the definition, and clFFT if installed (not by default with --short)
   bench         the gpu suite on CUDA
@@ -65,6 +75,7 @@ root=$(cd "$(dirname "$0")/.." && pwd)
 build=$root/build-gpu
 logs=
 vkfft=
+precompiled=
 short=false
 sections=()
 results=()
@@ -78,7 +89,7 @@ fail() {
 read_arguments() {
     while (($#)); do
         case $1 in
-        --logs | --build | --vkfft)
+        --logs | --build | --vkfft | --precompiled)
             (($# > 1)) || fail "$1 needs a folder"
             printf -v "${1#--}" %s "$(realpath -m "$2")"
             shift
@@ -95,7 +106,7 @@ read_arguments() {
     done
     if ((${#sections[@]} == 0)); then
         sections=(verify opencl sanitize runtime ops solvers bench)
-        $short || sections+=(r2r rz cufft clfft bench-random bench-opencl bench-pipelines)
+        $short || sections+=(r2r rz cache hip cufft clfft bench-random bench-opencl bench-pipelines)
     fi
 }
 
@@ -129,6 +140,8 @@ build_wefft() {
     is_selected ops && targets+=(test_random_ops)
     is_selected solvers && targets+=("${solver_tests[@]}")
     is_selected rz && targets+=(test_rz test_cuda_runtime rz_psatd)
+    is_selected cache && targets+=(plan_times hide_compilers)
+    is_selected hip && targets+=(hip_on_cuda test_hip_streams)
     is_selected cufft && targets+=(wefft_cufft)
     is_selected clfft && targets+=(wefft_clfft)
     [[ $vkfft ]] && targets+=(wefft_peer_modules)
@@ -238,6 +251,41 @@ section_rz() {
         step "laser pulse on $device" "$build/examples/rz_psatd" $device 1000
     done
     race bench-rz gpu/pipelines/rz --device cuda
+}
+
+without_nvrtc() {
+    LD_PRELOAD=$build/tests/cache/libhide_compilers.so WEFFT_CACHE=read-only:$precompiled "$@"
+}
+
+# The device must say that it has no compiler, and fail on what was not precompiled.
+prove_nvrtc_hidden() {
+    local output
+    output=$(without_nvrtc "$wefft" explain c2c:f32:1001 --device cuda 2>&1) && return 1
+    grep 'there is no compiler' <<<"$output" &&
+        without_nvrtc "$wefft" devices | grep '^cuda:0 .*no NVRTC'
+}
+
+section_cache() {
+    local problems pipeline=pme:f32:48x48x48
+    mapfile -t problems <"$root/tests/cache/problems.txt"
+    if [[ ! $precompiled ]]; then
+        precompiled=$build/precompiled
+        rm -rf "$precompiled"
+        step precompile "$wefft" precompile "${problems[@]}" $pipeline --out "$precompiled" \
+            --target "cuda:$("$wefft" devices | grep -om 1 'sm_[0-9]*')"
+    fi
+    step "NVRTC is hidden" prove_nvrtc_hidden
+    step "precompiled plans" without_nvrtc "$wefft" verify --device cuda --quick "${problems[@]}"
+    step "a precompiled pipeline" without_nvrtc "$wefft" explain $pipeline --device cuda
+    step "planning times" without_nvrtc "$build/tests/cache/plan_times" cuda "${problems[@]}"
+    step "32 processes, and damaged entries" "$root/tests/cache/crowd.sh" "$wefft" cuda \
+        c2c:f32:360,batch=5,scale=0.5 r2c:f64:20x30
+}
+
+section_hip() {
+    local over_cuda=(env ROCM_PATH="$build/tests/hip")
+    step "verify hip, 100 random" "${over_cuda[@]}" "$wefft" verify --device hip --random 100
+    step "HIP streams" "${over_cuda[@]}" "$build/tests/hip/test_hip_streams"
 }
 
 section_cufft() {

@@ -13,6 +13,11 @@ function(wefft_test name)
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
 endfunction()
 
-foreach(part plan cpu gpu api ops solvers cli bench compat)
+# No test reads or leaves a cache on disk, unless it names one of its own.
+set(no_disk_cache ${CMAKE_CURRENT_BINARY_DIR}/no_disk_cache.cmake)
+file(WRITE ${no_disk_cache} "set(ENV{WEFFT_CACHE} off)\n")
+set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES ${no_disk_cache})
+
+foreach(part plan cpu gpu api ops solvers cli bench compat hip cache)
   add_subdirectory(${part})
 endforeach()

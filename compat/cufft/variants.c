@@ -67,6 +67,8 @@ static cufftResult result_of(const job *work) {
         return optional ? CUFFT_SUCCESS : CUFFT_NOT_SUPPORTED;
     case WEFFT_ERROR_OUT_OF_MEMORY:
         return CUFFT_ALLOC_FAILED;
+    case WEFFT_ERROR_NO_DEVICE: /* no NVRTC, and not precompiled */
+        return CUFFT_SETUP_FAILED;
     case WEFFT_ERROR_COMPILE:
         return CUFFT_NVRTC_FAILURE;
     default:

@@ -1,4 +1,4 @@
-/* wefft: fast Fourier transforms on CUDA, OpenCL and the CPU through one interface.
+/* wefft: fast Fourier transforms on CUDA, HIP, OpenCL and the CPU through one interface.
  *
  *     wefft_problem problem = {WEFFT_PROBLEM_INIT, .rank = 1, .shape = {1024}};
  *     wefft_plan *plan;
@@ -60,13 +60,21 @@ WEFFT_API wefft_status wefft_device_open(const char *name, wefft_device **device
  * outlive the device and its plans. */
 WEFFT_API wefft_status wefft_device_adopt_cuda(void *context, wefft_device **device);
 
+/* Uses the thread's current HIP device. Its streams are passed at execution, as args.queue. */
+WEFFT_API wefft_status wefft_device_adopt_hip(wefft_device **device);
+
 /* Uses, and retains, the caller's cl_context and cl_device_id. */
 WEFFT_API wefft_status wefft_device_adopt_opencl(void *context, void *device_id,
                                                  wefft_device **device);
 
-/* A GPU that need not be present, such as "cuda:sm_90". Its plans are generated and compiled and
- * can be described, but not executed. */
+/* A GPU that need not be present, such as "cuda:sm_90" or "hip:gfx942". Its plans are generated,
+ * compiled and cached, and can be described, but not executed. */
 WEFFT_API wefft_status wefft_device_open_target(const char *target, wefft_device **device);
+
+/* A target whose plans go into `directory`, which is made if need be; a plan that cannot be stored
+ * fails. A job with WEFFT_CACHE=read-only:directory then makes those plans with no compiler. */
+WEFFT_API wefft_status wefft_device_open_precompiler(const char *target, const char *directory,
+                                                     wefft_device **device);
 
 /* Calls task(task_data, i) once for each i in [0, count), in any order and on any threads, and
  * returns when all have finished. */
@@ -99,7 +107,7 @@ WEFFT_API const char *wefft_device_description(const wefft_device *device);
 
 /* A place in a device's memory. */
 typedef struct wefft_buffer {
-    void *handle;   /* a host pointer, a CUDA device pointer or a cl_mem */
+    void *handle;   /* a host pointer, a CUDA or HIP device pointer, or a cl_mem */
     int64_t offset; /* in bytes, from the handle to the element whose indices are all zero */
 } wefft_buffer;
 
@@ -171,8 +179,7 @@ enum wefft_flags {
     WEFFT_CALLER_WORKSPACE = 1 << 4, /* every execution brings a workspace: allocate none */
     WEFFT_ACCUMULATE = 1 << 5,       /* the result is added to what the output holds */
     /* On a GPU, times some twenty candidates on memory of its own and on the default queue, and
-     * remembers the winner for the life of the process. The last bits can vary between processes.
-     */
+     * keeps the winner in the cache. The last bits can vary from one measurement to the next. */
     WEFFT_MEASURE = 1 << 6
 };
 
@@ -258,7 +265,7 @@ typedef struct wefft_args {
     wefft_buffer workspace;
     int64_t workspace_bytes;
 
-    void *queue; /* a CUstream or a cl_command_queue; NULL is the device's default */
+    void *queue; /* a CUstream, hipStream_t or cl_command_queue; NULL is the default one */
 
     /* OpenCL only: the cl_events to wait for, and where to put a cl_event for the end of the
      * transform, which the caller releases. */

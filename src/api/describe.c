@@ -5,15 +5,20 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void write_summary(const wefft_plan *plan, wf_writer *out) {
-    const wf_pass_list *list = &plan->passes;
+int64_t wf_plan_traffic(const wefft_plan *plan) {
+    if (plan->recalled.pass_text)
+        return plan->recalled.traffic;
     int64_t traffic = 0;
-    for (int i = 0; i < list->pass_count; i++)
-        traffic += wf_pass_traffic(&list->passes[i]);
+    for (int i = 0; i < plan->passes.pass_count; i++)
+        traffic += wf_pass_traffic(&plan->passes.passes[i]);
+    return traffic;
+}
+
+static void write_summary(const wefft_plan *plan, wf_writer *out) {
     wf_line(out, "device: %s (%s)", wefft_device_name(plan->device),
             wefft_device_description(plan->device));
-    wf_line(out, "passes: %d", list->pass_count);
-    wf_line(out, "bytes moved: %lld", (long long)traffic);
+    wf_line(out, "passes: %d", plan->passes.pass_count);
+    wf_line(out, "bytes moved: %lld", (long long)wf_plan_traffic(plan));
     wf_line(out, "workspace: %lld bytes", (long long)plan->workspace_bytes);
 }
 
@@ -28,10 +33,17 @@ static void write_pass(const wefft_plan *plan, int pass, wf_writer *out) {
     out->depth--;
 }
 
+void wf_describe_passes(const wefft_plan *plan, wf_writer *out) {
+    if (plan->recalled.pass_text)
+        wf_write(out, "%s", plan->recalled.pass_text);
+    else
+        for (int pass = 0; pass < plan->passes.pass_count; pass++)
+            write_pass(plan, pass, out);
+}
+
 static void write_plan(const wefft_plan *plan, wefft_detail detail, wf_writer *out) {
     write_summary(plan, out);
-    for (int pass = 0; pass < plan->passes.pass_count; pass++)
-        write_pass(plan, pass, out);
+    wf_describe_passes(plan, out);
     if (detail != WEFFT_DETAIL_SOURCE)
         return;
     if (plan->gpu)

@@ -5,7 +5,7 @@
 #include "api/tagged.h"
 #include "base/error.h"
 #include "cpu/cpu.h"
-#include "runtime/kernel_cache.h"
+#include "runtime/memory_cache.h"
 
 #include <pthread.h>
 #include <stdio.h>
@@ -13,7 +13,7 @@
 #include <string.h>
 
 /* In the order that "auto" tries them. */
-static const wf_driver *const DRIVERS[] = {&wf_cuda_driver, &wf_opencl_driver};
+static const wf_driver *const DRIVERS[] = {&wf_cuda_driver, &wf_hip_driver, &wf_opencl_driver};
 enum { DRIVER_COUNT = sizeof DRIVERS / sizeof DRIVERS[0], MAX_INDEX_DIGITS = 6 };
 
 static const wefft_cpu_options ONE_THREAD = {WEFFT_CPU_OPTIONS_INIT, .threads = 1};
@@ -35,10 +35,12 @@ static wefft_status create_cpu(const wefft_cpu_options *options, wefft_device **
     return WEFFT_OK;
 }
 
-/* Takes over `gpu`, even on failure. */
-static wefft_status create_gpu(wf_gpu *gpu, wefft_device **device) {
+/* Takes over `gpu`, even on failure. A NULL `disk` is the one that the environment sets. */
+static wefft_status create_gpu(wf_gpu *gpu, const wf_disk *disk, wefft_device **device) {
+    wf_disk usual;
+    wf_disk_from_setting(getenv("WEFFT_CACHE"), &usual);
     wefft_device *created = calloc(1, sizeof *created);
-    if (!created || wf_kernel_cache_attach(gpu) != WEFFT_OK) {
+    if (!created || wf_cache_attach(gpu, disk ? disk : &usual) != WEFFT_OK) {
         free(created);
         gpu->driver->close(gpu);
         return WF_OUT_OF_HOST_MEMORY();
@@ -71,11 +73,6 @@ static const wf_driver *find_driver(const char *name) {
     return NULL;
 }
 
-static wefft_status refuse_hip(void) {
-    return WF_FAIL(WEFFT_ERROR_NO_DEVICE,
-                   "HIP is not in this version of wefft; AMD GPUs open as \"opencl\"");
-}
-
 static wefft_status parse_index(const char *name, int *index) {
     const char *colon = strchr(name, ':');
     *index = 0;
@@ -93,14 +90,23 @@ static wefft_status open_gpu(const wf_driver *driver, int index, bool gpus_only,
                              wefft_device **device) {
     wf_gpu *gpu = NULL;
     WF_TRY(driver->open(index, gpus_only, &gpu));
-    return create_gpu(gpu, device);
+    return create_gpu(gpu, NULL, device);
+}
+
+/* With no compiler, and no directory of precompiled plans, a GPU is of no use. */
+static bool can_plan(const wf_gpu *gpu) {
+    return wf_has_compiler(gpu) || wf_cache_disk(gpu)->named;
 }
 
 static wefft_status open_best(int index, wefft_device **device) {
     for (int i = 0; i < DRIVER_COUNT; i++) {
         wefft_status status = open_gpu(DRIVERS[i], index, true, device);
-        if (status != WEFFT_ERROR_NO_DEVICE)
+        if (status == WEFFT_OK && !can_plan((*device)->gpu)) {
+            wefft_device_close(*device);
+            *device = NULL;
+        } else if (status != WEFFT_ERROR_NO_DEVICE) {
             return status;
+        }
     }
     if (index > 0)
         return WF_FAIL(WEFFT_ERROR_NO_DEVICE, "there is no auto:%d: no back end has that many GPUs",
@@ -119,8 +125,6 @@ wefft_status wefft_device_open(const char *name, wefft_device **device) {
         return open_gpu(driver, index, false, device);
     if (is_of_family(name, "auto"))
         return open_best(index, device);
-    if (is_of_family(name, "hip"))
-        return refuse_hip();
     if (!is_of_family(name, "cpu"))
         return WF_FAIL(WEFFT_ERROR_INVALID,
                        "device name \"%s\" is unknown: use auto, cpu, cuda, hip or opencl, with an "
@@ -132,20 +136,37 @@ wefft_status wefft_device_open(const char *name, wefft_device **device) {
     return create_cpu(&ONE_THREAD, device);
 }
 
-wefft_status wefft_device_open_target(const char *target, wefft_device **device) {
-    WF_TRY(clear_result(device));
+static wefft_status open_target(const char *target, wf_gpu **gpu) {
     if (!target)
         return WF_FAIL(WEFFT_ERROR_INVALID, "target is NULL");
-    if (is_of_family(target, "hip"))
-        return refuse_hip();
     const wf_driver *driver = find_driver(target);
     const char *colon = strchr(target, ':');
     if (!driver || !driver->open_target || !colon)
-        return WF_FAIL(WEFFT_ERROR_INVALID, "target \"%s\" is unknown: name one like cuda:sm_90",
-                       target);
+        return WF_FAIL(WEFFT_ERROR_INVALID,
+                       "target \"%s\" is unknown: name one like cuda:sm_90 or hip:gfx942", target);
+    return driver->open_target(colon + 1, gpu);
+}
+
+wefft_status wefft_device_open_target(const char *target, wefft_device **device) {
+    WF_TRY(clear_result(device));
     wf_gpu *gpu = NULL;
-    WF_TRY(driver->open_target(colon + 1, &gpu));
-    return create_gpu(gpu, device);
+    WF_TRY(open_target(target, &gpu));
+    return create_gpu(gpu, NULL, device);
+}
+
+wefft_status wefft_device_open_precompiler(const char *target, const char *directory,
+                                           wefft_device **device) {
+    WF_TRY(clear_result(device));
+    if (!directory)
+        return WF_FAIL(WEFFT_ERROR_INVALID, "directory is NULL");
+    wf_gpu *gpu = NULL;
+    WF_TRY(open_target(target, &gpu));
+    wf_disk disk;
+    wefft_status status = wf_disk_for_precompiling(directory, &disk);
+    if (status == WEFFT_OK)
+        return create_gpu(gpu, &disk, device);
+    gpu->driver->close(gpu);
+    return status;
 }
 
 /* ---- The caller's handles and options ---- */
@@ -155,11 +176,15 @@ static wefft_status adopt(const wf_driver *driver, void *context, void *device_i
     WF_TRY(clear_result(device));
     wf_gpu *gpu = NULL;
     WF_TRY(driver->adopt(context, device_id, &gpu));
-    return create_gpu(gpu, device);
+    return create_gpu(gpu, NULL, device);
 }
 
 wefft_status wefft_device_adopt_cuda(void *context, wefft_device **device) {
     return adopt(&wf_cuda_driver, context, NULL, device);
+}
+
+wefft_status wefft_device_adopt_hip(wefft_device **device) {
+    return adopt(&wf_hip_driver, NULL, NULL, device);
 }
 
 wefft_status wefft_device_adopt_opencl(void *context, void *device_id, wefft_device **device) {
@@ -206,7 +231,7 @@ void wefft_device_close(wefft_device *device) {
     if (!device || atomic_fetch_sub(&device->holders, 1) > 1)
         return;
     if (device->gpu) {
-        wf_kernel_cache_detach(device->gpu);
+        wf_cache_detach(device->gpu);
         device->gpu->driver->close(device->gpu);
     }
     free(device);
@@ -222,15 +247,23 @@ const char *wefft_device_description(const wefft_device *device) {
     return device->gpu ? device->gpu->description : device->cpu_description;
 }
 
+static wefft_status apply_overrides(wf_limits *limits) {
+    return wf_shrink_limits(getenv("WEFFT_LIMITS"), limits);
+}
+
+wefft_status wf_complete_gpu_limits(wefft_precision precision, wf_limits *limits) {
+    wf_gpu_complete_limits(precision, limits);
+    return apply_overrides(limits);
+}
+
 wefft_status wf_device_limits(const wefft_device *device, wefft_precision precision,
                               wf_limits *limits) {
     if (device->gpu) {
         *limits = device->gpu->limits;
-        wf_gpu_complete_limits(precision, limits);
-    } else {
-        WF_TRY(wf_cpu_limits(precision, limits));
+        return wf_complete_gpu_limits(precision, limits);
     }
-    return wf_shrink_limits(getenv("WEFFT_LIMITS"), limits);
+    WF_TRY(wf_cpu_limits(precision, limits));
+    return apply_overrides(limits);
 }
 
 wefft_status wf_device_require_present(const wefft_device *device, const char *action) {

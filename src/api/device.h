@@ -23,6 +23,9 @@ wefft_device *wf_device_hold(wefft_device *device);
 wefft_status wf_device_limits(const wefft_device *device, wefft_precision precision,
                               wf_limits *limits);
 
+/* The same, in place, from what a driver reports. */
+wefft_status wf_complete_gpu_limits(wefft_precision precision, wf_limits *limits);
+
 /* Fails for a named target. `action` follows "cannot". */
 wefft_status wf_device_require_present(const wefft_device *device, const char *action);
 

@@ -2,7 +2,6 @@
  * of its own. Whatever goes wrong here only leaves the plan as the model made it. */
 #include "api/plan.h"
 #include "base/error.h"
-#include "base/hash.h"
 #include "base/integer.h"
 #include "base/threads.h"
 
@@ -11,58 +10,19 @@
 #include <time.h>
 
 /* Each shape of each route costs a compilation for every kernel. */
-enum { ROUTES = 4, SHAPES = 6, TRIALS = ROUTES * SHAPES, REMEMBERED_PLANS = 1024 };
+enum { ROUTES = 4, SHAPES = WF_PICKED_SHAPES, TRIALS = ROUTES * SHAPES };
 
 /* Longer timings are steadier. A smaller gain than this is likely to be noise. */
 static const double TIMING_SECONDS = 1e-3, LEAST_GAIN = 1.01;
 
-typedef struct choice {
-    wf_limits limits;
-    wf_picks picks;
-} choice;
-
 typedef struct race {
     const wefft_plan *plan;
     int count;
-    choice choices[TRIALS];
+    wf_choice choices[TRIALS];
     wefft_plan trials[TRIALS]; /* they borrow the plan's device and request */
     wefft_args args;
     wefft_buffer arrays[WF_MAX_BINDINGS], memory;
 } race;
-
-/* ---- The winners so far, the oldest replaced first ---- */
-
-static pthread_mutex_t memory_lock = PTHREAD_MUTEX_INITIALIZER;
-static struct {
-    uint64_t key;
-    choice winner;
-} remembered[REMEMBERED_PLANS];
-static int64_t remembered_count;
-
-static bool recall(uint64_t key, choice *winner) {
-    bool found = false;
-    pthread_mutex_lock(&memory_lock);
-    for (int i = 0; i < wf_min(remembered_count, REMEMBERED_PLANS) && !found; i++) {
-        found = remembered[i].key == key;
-        *winner = found ? remembered[i].winner : *winner;
-    }
-    pthread_mutex_unlock(&memory_lock);
-    return found;
-}
-
-static void remember(uint64_t key, const choice *winner) {
-    pthread_mutex_lock(&memory_lock);
-    remembered[remembered_count % REMEMBERED_PLANS].key = key;
-    remembered[remembered_count++ % REMEMBERED_PLANS].winner = *winner;
-    pthread_mutex_unlock(&memory_lock);
-}
-
-/* The description names the device and every pass. Two plans that are confused lose only speed. */
-static uint64_t key_of(const wefft_plan *plan) {
-    char text[4096];
-    wefft_plan_describe(plan, WEFFT_DETAIL_PASSES, text, sizeof text);
-    return wf_hash_text(WF_EMPTY_HASH + plan->request.storage, text);
-}
 
 /* ---- Trials ---- */
 
@@ -71,8 +31,9 @@ static wefft_status build_trial(void *data, int number) {
     wefft_plan *trial = &state->trials[number];
     *trial = (wefft_plan){.device = state->plan->device, .request = state->plan->request};
     wf_fit fit;
-    (void)wf_try_for_gpu(trial, &state->choices[number].limits, &state->choices[number].picks,
-                         &fit);
+    wf_launch_list launches;
+    (void)wf_try_for_gpu(trial, &state->choices[number], &launches, &fit);
+    wf_launch_list_free(&launches);
     return WEFFT_OK;
 }
 
@@ -170,32 +131,32 @@ static int list_routes(const wf_limits *limits, wf_limits routes[ROUTES]) {
 }
 
 /* The trials from `first` on have the same passes, each trial with another pick for all. */
-static wf_picks best_picks(const race *state, int first) {
-    wf_picks best = {{0}};
+static wf_choice best_picks(const race *state, int first) {
+    wf_choice best = state->choices[first];
     int passes = (int)wf_min(state->trials[first].passes.pass_count, WF_PICKED_PASSES);
     for (int pass = 0; pass < passes; pass++) {
         double least = time_passes(state, &state->trials[first], pass, pass) / LEAST_GAIN;
         for (int pick = 1; pick < SHAPES; pick++) {
             double seconds = time_passes(state, &state->trials[first + pick], pass, pass);
-            best.of_pass[pass] = (uint8_t)(seconds < least ? pick : best.of_pass[pass]);
+            best.picks[pass] = (uint8_t)(seconds < least ? pick : best.picks[pass]);
             least = fmin(least, seconds);
         }
     }
     return best;
 }
 
-static wefft_status run_race(race *state, choice *winner) {
+static wefft_status run_race(race *state, wf_choice *winner) {
     wf_limits routes[ROUTES];
     int route_count = list_routes(&winner->limits, routes);
     for (state->count = 0; state->count < route_count * SHAPES; state->count++) {
-        choice *next = &state->choices[state->count];
+        wf_choice *next = &state->choices[state->count];
         next->limits = routes[state->count / SHAPES];
         for (int pass = 0; pass < WF_PICKED_PASSES; pass++)
-            next->picks.of_pass[pass] = (uint8_t)(state->count % SHAPES);
+            next->picks[pass] = (uint8_t)(state->count % SHAPES);
     }
     WF_TRY(build_trials(state));
     for (int route = 0; route < route_count; route++)
-        state->choices[route] = (choice){routes[route], best_picks(state, route * SHAPES)};
+        state->choices[route] = best_picks(state, route * SHAPES);
 
     destroy_trials(state);
     state->count = route_count;
@@ -218,26 +179,18 @@ static bool can_measure(const wefft_plan *plan) {
         if (binding->kind == WF_BIND_ARGUMENT && binding->span.end == binding->span.begin)
             return false;
     }
-    return !plan->device->gpu->absent && plan->passes.pass_count > 0;
+    const wf_gpu *gpu = plan->device->gpu;
+    return !gpu->absent && wf_has_compiler(gpu) && plan->passes.pass_count > 0;
 }
 
-wefft_status wf_measure_plan(wefft_plan *plan, const wf_limits *limits) {
-    if (!can_measure(plan))
-        return WEFFT_OK;
-    uint64_t key = key_of(plan);
-    choice winner = {.limits = *limits};
-    if (!recall(key, &winner)) {
-        race *state = calloc(1, sizeof *state);
-        if (!state)
-            return WEFFT_OK;
-        state->plan = plan;
-        if (run_race(state, &winner) == WEFFT_OK)
-            remember(key, &winner);
-        destroy_trials(state);
-        wefft_free(plan->device, state->memory);
-        free(state);
-    }
-    wf_fit fit;
-    wf_unbuild_for_gpu(plan);
-    return wf_try_for_gpu(plan, &winner.limits, &winner.picks, &fit);
+bool wf_measure_plan(const wefft_plan *plan, wf_choice *choice) {
+    race *state = can_measure(plan) ? calloc(1, sizeof *state) : NULL;
+    if (!state)
+        return false;
+    state->plan = plan;
+    bool finished = run_race(state, choice) == WEFFT_OK;
+    destroy_trials(state);
+    wefft_free(plan->device, state->memory);
+    free(state);
+    return finished;
 }

@@ -13,8 +13,8 @@ static void reserve_workspace(wefft_plan *plan, wf_slot slot, int64_t bytes) {
     plan->workspace_bytes += wf_round_up(bytes, WF_SCRATCH_ALIGNMENT);
 }
 
-static void lay_out_workspace(wefft_plan *plan, const int64_t scratch_bytes[WF_SLOT_COUNT],
-                              int64_t partial_bytes) {
+void wf_lay_out_workspace(wefft_plan *plan, const int64_t scratch_bytes[WF_SLOT_COUNT],
+                          int64_t partial_bytes) {
     const wf_request *request = &plan->request;
     plan->workspace_bytes = 0;
     reserve_workspace(plan, WF_SCRATCH_A, scratch_bytes[WF_SCRATCH_A]);
@@ -30,62 +30,8 @@ static void lay_out_workspace(wefft_plan *plan, const int64_t scratch_bytes[WF_S
 static wefft_status build_for_cpu(wefft_plan *plan, const wf_limits *limits) {
     WF_TRY(wf_plan_recipe(&plan->request.recipe, limits, wf_cpu_pass_cost, &plan->passes));
     WF_TRY(wf_cpu_program_create(&plan->passes, limits, &plan->device->cpu, &plan->cpu));
-    lay_out_workspace(plan, plan->passes.scratch_bytes, wf_cpu_program_partial_bytes(plan->cpu));
+    wf_lay_out_workspace(plan, plan->passes.scratch_bytes, wf_cpu_program_partial_bytes(plan->cpu));
     return WEFFT_OK;
-}
-
-wefft_status wf_try_for_gpu(wefft_plan *plan, const wf_limits *limits, const wf_picks *picks,
-                            wf_fit *fit) {
-    wf_gpu *gpu = plan->device->gpu;
-    wf_pass_list *passes = &plan->passes;
-    wf_launch_list launches = {0};
-    WF_TRY(wf_plan_recipe(&plan->request.recipe, limits, wf_gpu_pass_cost, passes));
-    for (int i = 0; i < wf_min(passes->pass_count, WF_PICKED_PASSES); i++)
-        passes->passes[i].pick = picks->of_pass[i];
-    wefft_status status = wf_gpu_generate(passes, limits, gpu->driver->dialect, &launches);
-    if (status == WEFFT_OK) {
-        lay_out_workspace(plan, launches.scratch_bytes, launches.partial_bytes);
-        status = wf_gpu_program_create(gpu, &launches, passes->precision, passes->scale, &plan->gpu,
-                                       fit);
-    }
-    wf_launch_list_free(&launches);
-    return status;
-}
-
-void wf_unbuild_for_gpu(wefft_plan *plan) {
-    wf_gpu_program_destroy(plan->gpu);
-    plan->gpu = NULL;
-    wf_pass_list_free(&plan->passes);
-}
-
-/* Returns false if the limits are as they should be, or cannot be made any better. */
-static bool revise_limits(const wefft_plan *plan, wf_fit fit, wf_limits *limits) {
-    /* Each step costs another compilation and some occupancy; a spill costs a third of the speed.
-     */
-    enum { REGISTER_STEP = 24, MOST_SPARE_REGISTERS = 48 };
-    if (fit != WF_FITS) {
-        int *exceeded = fit == WF_CLUSTER_TOO_LARGE ? &limits->cluster : &limits->threads;
-        *exceeded /= 2;
-        return *exceeded > 0;
-    }
-    limits->spare_registers += REGISTER_STEP;
-    return plan->gpu && wf_gpu_program_spills(plan->gpu) &&
-           limits->spare_registers <= MOST_SPARE_REGISTERS;
-}
-
-/* Only a compiled kernel knows how large its blocks can be and whether it has enough registers, so
- * planning may have to start over. */
-static wefft_status build_for_gpu(wefft_plan *plan, wf_limits limits) {
-    for (;;) {
-        wf_fit fit = WF_FITS;
-        wf_limits tried_limits = limits;
-        wefft_status status = wf_try_for_gpu(plan, &limits, &(wf_picks){{0}}, &fit);
-        if (!revise_limits(plan, fit, &limits))
-            return status == WEFFT_OK && plan->request.measured
-                       ? wf_measure_plan(plan, &tried_limits)
-                       : status;
-        wf_unbuild_for_gpu(plan);
-    }
 }
 
 static wefft_status create_own_workspace(wefft_plan *plan) {
@@ -142,7 +88,7 @@ static wefft_status build(wefft_plan *plan) {
     if (precision == WEFFT_F64 && !limits.fp64)
         return WF_FAIL(WEFFT_ERROR_UNSUPPORTED, "problem.precision is f64, which %s lacks",
                        wefft_device_name(plan->device));
-    WF_TRY(plan->device->gpu ? build_for_gpu(plan, limits) : build_for_cpu(plan, &limits));
+    WF_TRY(plan->device->gpu ? wf_build_for_gpu(plan, &limits) : build_for_cpu(plan, &limits));
     return create_own_workspace(plan);
 }
 
@@ -185,10 +131,11 @@ void wefft_plan_destroy(wefft_plan *plan) {
     if (!plan)
         return;
     destroy_own_workspace(plan->device, plan->own_workspace);
-    wf_gpu_program_destroy(plan->gpu);
     if (plan->cpu)
         wf_cpu_program_destroy(plan->cpu);
+    wf_gpu_program_destroy(plan->gpu);
     wf_pass_list_free(&plan->passes);
+    free(plan->recalled.pass_text);
     wf_request_free(&plan->request);
     wefft_device_close(plan->device);
     free(plan);

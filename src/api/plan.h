@@ -26,6 +26,12 @@ struct wefft_plan {
     wf_cpu_program *cpu; /* one of these two */
     wf_gpu_program *gpu;
 
+    /* A plan from the cache has only the outline of `passes`, and these for its description. */
+    struct {
+        char *pass_text; /* NULL in any other plan */
+        int64_t traffic;
+    } recalled;
+
     /* Of the slots that lie in the workspace, from its first aligned byte. */
     int64_t workspace_offsets[WF_MAX_SLOTS];
     int64_t workspace_bytes;         /* with room to reach that byte */
@@ -33,19 +39,31 @@ struct wefft_plan {
     wf_own_workspace *own_workspace; /* NULL if none is needed, or the caller brings it */
 };
 
-/* plan.c: the measuring planner's say in a GPU plan. Later passes get the favourite shapes. */
-enum { WF_PICKED_PASSES = 8 };
-typedef struct wf_picks {
-    uint8_t of_pass[WF_PICKED_PASSES];
-} wf_picks;
+/* plan.c */
+void wf_lay_out_workspace(wefft_plan *plan, const int64_t scratch_bytes[WF_SLOT_COUNT],
+                          int64_t partial_bytes);
 
-/* Makes, and unmakes, the passes, the program and the workspace's layout. */
-wefft_status wf_try_for_gpu(wefft_plan *plan, const wf_limits *limits, const wf_picks *picks,
+/* gpu_plan.c: makes the passes, the program and the workspace's layout. */
+wefft_status wf_build_for_gpu(wefft_plan *plan, const wf_limits *limits);
+
+/* With the recipe, this decides a GPU plan. Later passes get the favourite shapes. */
+enum { WF_PICKED_PASSES = 8, WF_PICKED_SHAPES = 6 };
+typedef struct wf_choice {
+    wf_limits limits; /* packed_plan.c lists those that may differ from the device's */
+    uint8_t picks[WF_PICKED_PASSES];
+} wf_choice;
+
+/* The same for one choice, past the cache of plans. The caller frees `launches` in any case. */
+wefft_status wf_try_for_gpu(wefft_plan *plan, const wf_choice *choice, wf_launch_list *launches,
                             wf_fit *fit);
 void wf_unbuild_for_gpu(wefft_plan *plan);
 
-/* measure.c: builds again a plan that was built with these limits, as is fastest. */
-wefft_status wf_measure_plan(wefft_plan *plan, const wf_limits *limits);
+/* measure.c: replaces the choice that built the plan with the fastest. False if it cannot. */
+bool wf_measure_plan(const wefft_plan *plan, wf_choice *choice);
+
+/* describe.c */
+int64_t wf_plan_traffic(const wefft_plan *plan);
+void wf_describe_passes(const wefft_plan *plan, wf_writer *out);
 
 /* execute.c: the arguments must be valid. The run takes no fence. */
 void wf_bind_run(const wefft_plan *plan, const wefft_args *args, wefft_buffer workspace,

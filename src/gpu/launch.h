@@ -8,7 +8,7 @@
 
 /* How one language spells the few things that the generated source cannot say in common C. */
 typedef struct wf_dialect wf_dialect;
-extern const wf_dialect wf_cuda_dialect, wf_opencl_dialect;
+extern const wf_dialect wf_cuda_dialect, wf_hip_dialect, wf_opencl_dialect;
 
 /* One kernel on a one-dimensional grid. Its arguments are, in order:
  *

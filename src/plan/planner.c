@@ -65,11 +65,14 @@ static bool is_empty(const wf_problem *problem) {
     return false;
 }
 
-static wefft_status plan_stage(const wf_problem *stage, const wf_limits *limits, wf_pass_cost *cost,
-                               wf_pass_list *list) {
+static void outline_stage(const wf_problem *stage, wf_pass_list *list) {
     list->precision = wf_arithmetic(stage->storage);
     list->scale *= stage->scale;
     list->slot_count = (int)wf_max(list->slot_count, wf_max(stage->in_slot, stage->out_slot) + 1);
+}
+
+static wefft_status plan_stage(const wf_problem *stage, const wf_limits *limits, wf_pass_cost *cost,
+                               wf_pass_list *list) {
     if (is_empty(stage))
         return WEFFT_OK;
     workings *work = malloc(sizeof *work);
@@ -117,11 +120,18 @@ static wefft_status keep_if_planned(wefft_status status, wf_pass_list *list) {
     return status;
 }
 
-wefft_status wf_plan_recipe(const wf_recipe *recipe, const wf_limits *limits, wf_pass_cost *cost,
-                            wf_pass_list *list) {
+wefft_status wf_outline_recipe(const wf_recipe *recipe, wf_pass_list *list) {
     *list = empty_list(recipe->in_place);
     list->constant_slots = recipe->constant_slots;
-    wefft_status status = copy_ops(recipe->ops, recipe->op_count, list);
+    WF_TRY(copy_ops(recipe->ops, recipe->op_count, list));
+    for (int i = 0; i < recipe->stage_count; i++)
+        outline_stage(&recipe->stages[i], list);
+    return WEFFT_OK;
+}
+
+wefft_status wf_plan_recipe(const wf_recipe *recipe, const wf_limits *limits, wf_pass_cost *cost,
+                            wf_pass_list *list) {
+    wefft_status status = wf_outline_recipe(recipe, list);
     for (int i = 0; i < recipe->stage_count && status == WEFFT_OK; i++)
         status = plan_stage(&recipe->stages[i], limits, cost, list);
     return keep_if_planned(status, list);
@@ -130,5 +140,6 @@ wefft_status wf_plan_recipe(const wf_recipe *recipe, const wf_limits *limits, wf
 wefft_status wf_plan_passes(const wf_problem *problem, const wf_limits *limits, wf_pass_cost *cost,
                             wf_pass_list *list) {
     *list = empty_list(problem->in_place);
+    outline_stage(problem, list);
     return keep_if_planned(plan_stage(problem, limits, cost, list), list);
 }

@@ -15,7 +15,10 @@ typedef double wf_pass_cost(const wf_pass *pass, const wf_limits *limits);
 wefft_status wf_plan_recipe(const wf_recipe *recipe, const wf_limits *limits, wf_pass_cost *cost,
                             wf_pass_list *list);
 
-/* The same for one problem without ops. */
+/* Only what needs no search: the list without its passes, tables and scratch. */
+wefft_status wf_outline_recipe(const wf_recipe *recipe, wf_pass_list *list);
+
+/* As wf_plan_recipe, for one problem without ops. */
 wefft_status wf_plan_passes(const wf_problem *problem, const wf_limits *limits, wf_pass_cost *cost,
                             wf_pass_list *list);
 

@@ -1,4 +1,4 @@
-target_sources(wefft_objects PRIVATE kernel_cache.c program.c)
+target_sources(wefft_objects PRIVATE disk_cache.c kernel_cache.c memory_cache.c program.c)
 add_subdirectory(../gpu/drivers drivers)
 
 # The CUDA test needs no cmocka, which a GPU host may lack, so it can be built without WEFFT_TESTS.

@@ -1,226 +1,133 @@
-/* Keeps each context's kernels in a list, the most recently used first. */
+/* Looks for a kernel in memory and then on the disk, and compiles it only if it is in neither. */
 #include "runtime/kernel_cache.h"
 
 #include "base/error.h"
-#include "base/hash.h"
 
-#include <pthread.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* Everything that a driver reads when it loads a kernel. The name is part of the source. */
-typedef struct key {
-    uint64_t hash;
-    const char *source;
-    int threads, cluster, local_bytes;
-} key;
-
-typedef struct entry {
-    wf_cached_kernel cached;
-    key key;
-    int64_t bytes;
-    int users;
-    struct entry *next;
-} entry;
-
-typedef struct wf_kernel_cache {
-    /* Guarded by caches_lock. */
-    const wf_driver *driver;
-    uint64_t identity[2];
-    int gpus;
-    struct wf_kernel_cache *next;
-
-    /* Guarded by lock. */
-    pthread_mutex_t lock;
-    pthread_cond_t compilation_ended;
-    entry *entries;
-} wf_kernel_cache;
-
-static pthread_mutex_t caches_lock = PTHREAD_MUTEX_INITIALIZER;
-static wf_kernel_cache *caches;
-
-/* ---- Entries ---- */
-
-static key key_of(const wf_launch *launch) {
-    uint64_t hash = wf_hash_text(WF_EMPTY_HASH, launch->source);
-    return (key){hash, launch->source, launch->threads, launch->cluster, launch->local_bytes};
+static wf_bytes memory_key(const wf_launch *launch) {
+    wf_bytes key = {0};
+    wf_put_text(&key, "kernel");
+    wf_put_text(&key, launch->source);
+    wf_put_number(&key, launch->threads);
+    wf_put_number(&key, launch->cluster);
+    wf_put_number(&key, launch->local_bytes);
+    return key;
 }
 
-static bool same_key(const key *a, const key *b) {
-    return a->hash == b->hash && a->threads == b->threads && a->cluster == b->cluster &&
-           a->local_bytes == b->local_bytes && strcmp(a->source, b->source) == 0;
+const char *wf_kernel_source(const wf_cached *kernel) {
+    wf_reader key = {.rest = kernel->key};
+    wf_get_text(&key);
+    return wf_get_text(&key);
 }
 
-static entry *find(const wf_kernel_cache *cache, const key *wanted) {
-    entry *found = cache->entries;
-    while (found && !same_key(&found->key, wanted))
-        found = found->next;
-    return found;
+static wf_bytes disk_key(const wf_gpu *gpu, const char *target, const wf_launch *launch) {
+    wf_bytes key = {0};
+    wf_put_text(&key, "kernel");
+    wf_put_text(&key, gpu->driver->name);
+    wf_put_text(&key, target);
+    wf_put_text(&key, gpu->compiler.options);
+    wf_put_text(&key, launch->source);
+    return key;
 }
 
-static void push(entry **list, entry *added) {
-    added->next = *list;
-    *list = added;
-}
-
-static void take_out(wf_kernel_cache *cache, entry *removed) {
-    entry **link = &cache->entries;
-    while (*link != removed)
-        link = &(*link)->next;
-    *link = removed->next;
-    removed->next = NULL;
-}
-
-static entry *add_uncompiled(wf_kernel_cache *cache, const key *wanted) {
-    entry *added = malloc(sizeof *added);
-    char *source = strdup(wanted->source);
-    if (!added || !source) {
-        free(added);
-        free(source);
+/* An image that the driver refuses is a miss like any other. */
+static wf_kernel *load_stored(wf_gpu *gpu, const char *target, const wf_launch *launch) {
+    const wf_disk *disk = wf_cache_disk(gpu);
+    if (disk->mode == WF_DISK_OFF || !target[0])
         return NULL;
-    }
-    *added = (entry){.cached.source = source, .key = *wanted};
-    added->key.source = source;
-    push(&cache->entries, added);
-    return added;
-}
-
-/* Unloading can wait for the device, so it happens outside the lock. */
-static void destroy_entries(wf_gpu *gpu, entry *list) {
-    while (list) {
-        entry *next = list->next;
-        if (list->cached.kernel)
-            gpu->driver->unload(gpu, list->cached.kernel);
-        free(list->cached.source);
-        free(list);
-        list = next;
-    }
-}
-
-/* Takes out the idle entries beyond the cap, and returns them as a list. */
-static entry *evict(wf_kernel_cache *cache) {
-    entry *evicted = NULL;
-    int64_t idle_bytes = 0;
-    for (entry **link = &cache->entries; *link;) {
-        entry *current = *link;
-        if (current->users == 0)
-            idle_bytes += current->bytes;
-        if (current->users == 0 && idle_bytes > WF_IDLE_KERNEL_BYTES) {
-            *link = current->next;
-            push(&evicted, current);
-        } else {
-            link = &current->next;
-        }
-    }
-    return evicted;
-}
-
-/* A failure leaves no entry, so each thread that waited tries for itself and gets the message. */
-static wefft_status compile(wf_gpu *gpu, const wf_launch *launch, entry *pending) {
-    wf_kernel_cache *cache = gpu->kernels;
     wf_kernel *kernel = NULL;
-    wefft_status status = gpu->driver->load(gpu, launch, &kernel);
-    pthread_mutex_lock(&cache->lock);
-    if (status == WEFFT_OK) {
-        pending->cached.kernel = kernel;
-        pending->bytes = kernel->bytes + (int64_t)strlen(launch->source);
-    } else {
-        take_out(cache, pending);
-    }
-    pthread_cond_broadcast(&cache->compilation_ended);
-    pthread_mutex_unlock(&cache->lock);
-    if (status != WEFFT_OK)
-        destroy_entries(gpu, pending);
+    wf_bytes key = disk_key(gpu, target, launch), image = {0};
+    bool loaded = !key.failed &&
+                  wf_disk_read(disk, wf_block_of(&key), gpu->compiler.version, &image) &&
+                  gpu->driver->load(gpu, launch, wf_block_of(&image), &kernel) == WEFFT_OK;
+    free(key.data);
+    free(image.data);
+    return loaded ? kernel : NULL;
+}
+
+/* For the card's exact target if it has one, which precompiled kernels seldom name. */
+static const char *own_target(const wf_gpu *gpu) {
+    return gpu->compiler.exact_target[0] ? gpu->compiler.exact_target : gpu->compiler.target;
+}
+
+static wefft_status store(wf_gpu *gpu, const wf_launch *launch, wf_block image) {
+    wf_bytes key = disk_key(gpu, own_target(gpu), launch);
+    wefft_status status = key.failed ? WF_OUT_OF_HOST_MEMORY()
+                                     : wf_disk_write(wf_cache_disk(gpu), wf_block_of(&key),
+                                                     gpu->compiler.version, image);
+    free(key.data);
     return status;
 }
 
-wefft_status wf_kernel_acquire(wf_gpu *gpu, const wf_launch *launch, wf_cached_kernel **kernel) {
-    wf_kernel_cache *cache = gpu->kernels;
-    key wanted = key_of(launch);
-    pthread_mutex_lock(&cache->lock);
-    entry *found = find(cache, &wanted);
-    while (found && !found->cached.kernel) {
-        pthread_cond_wait(&cache->compilation_ended, &cache->lock);
-        found = find(cache, &wanted);
+static wefft_status compile(wf_gpu *gpu, const wf_launch *launch, wf_kernel **kernel) {
+    const wf_disk *disk = wf_cache_disk(gpu);
+    if (!wf_has_compiler(gpu))
+        return WF_FAIL(WEFFT_ERROR_NO_DEVICE,
+                       "%s for %s is not in the kernel cache (%s), and there is no compiler: %s",
+                       launch->name, gpu->compiler.target,
+                       disk->mode == WF_DISK_OFF ? "off" : disk->path, gpu->compiler.absence);
+    wf_bytes image = {0};
+    wefft_status status =
+        gpu->driver->compile(gpu, launch, wf_disk_is_written(disk) ? &image : NULL, kernel);
+    if (status == WEFFT_OK && image.size > 0) {
+        status = store(gpu, launch, wf_block_of(&image));
+        if (status != WEFFT_OK)
+            gpu->driver->unload(gpu, *kernel);
     }
-    entry *held = found ? found : add_uncompiled(cache, &wanted);
-    if (held)
-        held->users++;
-    pthread_mutex_unlock(&cache->lock);
-
-    if (!held)
-        return WF_OUT_OF_HOST_MEMORY();
-    if (!found)
-        WF_TRY(compile(gpu, launch, held));
-    *kernel = &held->cached;
-    return WEFFT_OK;
+    free(image.data);
+    return status;
 }
 
-void wf_kernel_release(wf_gpu *gpu, wf_cached_kernel *kernel) {
-    wf_kernel_cache *cache = gpu->kernels;
-    entry *held = (entry *)kernel;
-    pthread_mutex_lock(&cache->lock);
-    held->users--;
-    take_out(cache, held);
-    push(&cache->entries, held);
-    entry *evicted = evict(cache);
-    pthread_mutex_unlock(&cache->lock);
-    destroy_entries(gpu, evicted);
+static void unload(wf_gpu *gpu, void *kernel) {
+    gpu->driver->unload(gpu, kernel);
 }
 
-/* ---- One cache per context ---- */
-
-static bool serves(const wf_kernel_cache *cache, const wf_gpu *gpu) {
-    return cache->driver == gpu->driver &&
-           memcmp(cache->identity, gpu->identity, sizeof gpu->identity) == 0;
+static wefft_status acquire(wf_gpu *gpu, const wf_launch *launch, bool may_compile,
+                            wf_cached **cached) {
+    wf_bytes key = memory_key(launch);
+    wefft_status status = wf_cache_claim(gpu, &key, may_compile, cached);
+    free(key.data);
+    if (!*cached || (*cached)->value)
+        return status;
+    wf_kernel *kernel = load_stored(gpu, gpu->compiler.exact_target, launch);
+    if (!kernel)
+        kernel = load_stored(gpu, gpu->compiler.target, launch);
+    if (!kernel && may_compile)
+        status = compile(gpu, launch, &kernel);
+    if (status == WEFFT_OK && kernel) {
+        wf_cache_fill(gpu, *cached, kernel, kernel->bytes, unload);
+    } else {
+        wf_cache_release(gpu, *cached);
+        *cached = NULL;
+    }
+    return status;
 }
 
-static wf_kernel_cache *add_cache(const wf_gpu *gpu) {
-    wf_kernel_cache *cache = malloc(sizeof *cache);
-    if (!cache)
-        return NULL;
-    *cache = (wf_kernel_cache){.driver = gpu->driver,
-                               .identity = {gpu->identity[0], gpu->identity[1]},
-                               .next = caches,
-                               .lock = PTHREAD_MUTEX_INITIALIZER,
-                               .compilation_ended = PTHREAD_COND_INITIALIZER};
-    caches = cache;
-    return cache;
+wefft_status wf_kernel_acquire(wf_gpu *gpu, const wf_launch *launch, wf_cached **kernel) {
+    return acquire(gpu, launch, true, kernel);
 }
 
-static void remove_cache(const wf_kernel_cache *cache) {
-    wf_kernel_cache **link = &caches;
-    while (*link != cache)
-        link = &(*link)->next;
-    *link = cache->next;
+wefft_status wf_kernel_find(wf_gpu *gpu, const wf_launch *launch, wf_cached **kernel) {
+    return acquire(gpu, launch, false, kernel);
 }
 
-wefft_status wf_kernel_cache_attach(wf_gpu *gpu) {
-    pthread_mutex_lock(&caches_lock);
-    wf_kernel_cache *cache = caches;
-    while (cache && !serves(cache, gpu))
-        cache = cache->next;
-    if (!cache)
-        cache = add_cache(gpu);
-    if (cache)
-        cache->gpus++;
-    pthread_mutex_unlock(&caches_lock);
-    gpu->kernels = cache;
-    return cache ? WEFFT_OK : WF_OUT_OF_HOST_MEMORY();
-}
-
-void wf_kernel_cache_detach(wf_gpu *gpu) {
-    wf_kernel_cache *cache = gpu->kernels;
-    gpu->kernels = NULL;
-    pthread_mutex_lock(&caches_lock);
-    bool last = --cache->gpus == 0;
-    if (last)
-        remove_cache(cache);
-    pthread_mutex_unlock(&caches_lock);
-    if (!last)
-        return;
-    destroy_entries(gpu, cache->entries);
-    pthread_cond_destroy(&cache->compilation_ended);
-    pthread_mutex_destroy(&cache->lock);
-    free(cache);
+wefft_status wf_tables_acquire(wf_gpu *gpu, const wf_launch *launch, wf_cached **tables) {
+    wf_bytes key = {0};
+    wf_put_text(&key, "tables");
+    wf_put_block(&key, (wf_block){launch->tables, (size_t)launch->table_bytes});
+    wefft_status status = wf_cache_claim(gpu, &key, true, tables);
+    free(key.data);
+    if (!*tables || (*tables)->value)
+        return status;
+    void *handle = NULL;
+    status = gpu->driver->alloc(gpu, launch->table_bytes, launch->tables, &handle);
+    if (status == WEFFT_OK) {
+        wf_cache_fill(gpu, *tables, handle, launch->table_bytes, gpu->driver->free);
+    } else {
+        wf_cache_release(gpu, *tables);
+        *tables = NULL;
+    }
+    return status;
 }

@@ -1,26 +1,23 @@
-/* Compiled kernels, shared by the plans of one context and kept for a while after the last. */
+/* A launch's kernel and its tables, shared between plans. Each is given back by wf_cache_release.
+ */
 #ifndef WF_RUNTIME_KERNEL_CACHE_H
 #define WF_RUNTIME_KERNEL_CACHE_H
 
-#include "gpu/drivers/driver.h"
+#include "runtime/memory_cache.h"
 
-/* The most that kernels with no plan may hold: some hundreds of them, each worth a compilation. */
-#define WF_IDLE_KERNEL_BYTES (INT64_C(64) << 20)
+/* The entry's value is a wf_kernel: from memory, from the disk, from the thread that is compiling
+ * it, or compiled here. No lock is held during a compilation. */
+wefft_status wf_kernel_acquire(wf_gpu *gpu, const wf_launch *launch, wf_cached **kernel);
 
-typedef struct wf_cached_kernel {
-    wf_kernel *kernel; /* NULL while it is being compiled */
-    char *source;
-} wf_cached_kernel;
+/* The same, but it gives NULL rather than compile or wait. */
+wefft_status wf_kernel_find(wf_gpu *gpu, const wf_launch *launch, wf_cached **kernel);
 
-/* Sets gpu->kernels, to the cache of any other open GPU with the same identity. */
-wefft_status wf_kernel_cache_attach(wf_gpu *gpu);
+const char *wf_kernel_source(const wf_cached *kernel);
 
-/* The last GPU to leave a cache unloads its kernels, all of which must have been released. */
-void wf_kernel_cache_detach(wf_gpu *gpu);
+/* Tables are their own key, so larger ones would cost too much host memory. */
+enum { WF_MOST_SHARED_TABLE_BYTES = 2 << 20 };
 
-/* Finds the launch's kernel, waits for the thread that is compiling it, or compiles it. No lock is
- * held during a compilation. */
-wefft_status wf_kernel_acquire(wf_gpu *gpu, const wf_launch *launch, wf_cached_kernel **kernel);
-void wf_kernel_release(wf_gpu *gpu, wf_cached_kernel *kernel);
+/* The entry's value is the handle of the launch's tables on the device. */
+wefft_status wf_tables_acquire(wf_gpu *gpu, const wf_launch *launch, wf_cached **tables);
 
 #endif

@@ -2,6 +2,7 @@
 #include "runtime/program.h"
 
 #include "base/error.h"
+#include "base/integer.h"
 #include "base/threads.h"
 #include "runtime/kernel_cache.h"
 
@@ -10,7 +11,8 @@
 
 /* What a launch needs besides its command. */
 typedef struct stage {
-    wf_cached_kernel *kernel;
+    wf_cached *kernel;
+    wf_cached *tables; /* NULL if the command has none, or its own */
     char *description;
     int last_pass;
 } stage;
@@ -27,18 +29,34 @@ typedef struct compilation {
     const wf_launch *launches;
 } compilation;
 
-static wefft_status acquire_kernel(void *data, int number) {
+static wefft_status compile_if_missing(void *data, int number) {
     const compilation *work = data;
-    return wf_kernel_acquire(work->program->gpu, &work->launches[number],
-                             &work->program->stages[number].kernel);
+    wf_cached **kernel = &work->program->stages[number].kernel;
+    return *kernel ? WEFFT_OK
+                   : wf_kernel_acquire(work->program->gpu, &work->launches[number], kernel);
+}
+
+/* Starting threads would take longer than finding kernels that are cached. */
+static wefft_status acquire_kernels(wf_gpu_program *program, const wf_launch *launches) {
+    bool complete = true;
+    for (int i = 0; i < program->count; i++) {
+        WF_TRY(wf_kernel_find(program->gpu, &launches[i], &program->stages[i].kernel));
+        complete &= program->stages[i].kernel != NULL;
+    }
+    return complete ? WEFFT_OK
+                    : wf_run_side_by_side(program->count, compile_if_missing,
+                                          &(compilation){program, launches});
 }
 
 static wefft_status check_shape(const wf_gpu *gpu, const wf_launch *launch, const wf_kernel *kernel,
                                 wf_fit *fit) {
-    if (launch->blocks > gpu->max_blocks)
+    int64_t max_blocks = gpu->max_blocks;
+    if (gpu->max_grid_threads && launch->threads > 0)
+        max_blocks = wf_min(max_blocks, gpu->max_grid_threads / launch->threads);
+    if (launch->blocks > max_blocks)
         return WF_FAIL(WEFFT_ERROR_UNSUPPORTED,
                        "%s needs %lld blocks, and %s launches at most %lld", launch->name,
-                       (long long)launch->blocks, gpu->name, (long long)gpu->max_blocks);
+                       (long long)launch->blocks, gpu->name, (long long)max_blocks);
     *fit = kernel->fit;
     if (*fit != WF_FITS)
         return WF_FAIL(WEFFT_ERROR_UNSUPPORTED,
@@ -71,7 +89,11 @@ static wefft_status copy_from_launch(wf_gpu *gpu, const wf_launch *launch, stage
         return WF_OUT_OF_HOST_MEMORY();
     if (!launch->tables || launch->table_bytes == 0 || gpu->absent)
         return WEFFT_OK;
-    return gpu->driver->alloc(gpu, launch->table_bytes, launch->tables, &command->tables);
+    if (launch->table_bytes > WF_MOST_SHARED_TABLE_BYTES)
+        return gpu->driver->alloc(gpu, launch->table_bytes, launch->tables, &command->tables);
+    WF_TRY(wf_tables_acquire(gpu, launch, &current->tables));
+    command->tables = current->tables->value;
+    return WEFFT_OK;
 }
 
 static wefft_status build(wf_gpu_program *program, const wf_launch_list *list,
@@ -84,11 +106,10 @@ static wefft_status build(wf_gpu_program *program, const wf_launch_list *list,
         return WF_OUT_OF_HOST_MEMORY();
     program->count = list->count;
     program->sum_commands = list->sum_launches;
-    WF_TRY(
-        wf_run_side_by_side(list->count, acquire_kernel, &(compilation){program, list->launches}));
+    WF_TRY(acquire_kernels(program, list->launches));
     for (int i = 0; i < program->count; i++) {
         const wf_launch *launch = &list->launches[i];
-        wf_kernel *kernel = program->stages[i].kernel->kernel;
+        wf_kernel *kernel = program->stages[i].kernel->value;
         WF_TRY(check_shape(program->gpu, launch, kernel, fit));
         program->commands[i] = command_for(launch, kernel, precision, scale);
         WF_TRY(copy_from_launch(program->gpu, launch, &program->stages[i], &program->commands[i]));
@@ -127,10 +148,10 @@ void wf_gpu_program_destroy(wf_gpu_program *program) {
         return;
     wf_gpu *gpu = program->gpu;
     for (int i = 0; i < program->count; i++) {
-        if (program->commands[i].tables)
+        if (program->commands[i].tables && !program->stages[i].tables)
             gpu->driver->free(gpu, program->commands[i].tables);
-        if (program->stages[i].kernel)
-            wf_kernel_release(gpu, program->stages[i].kernel);
+        wf_cache_release(gpu, program->stages[i].tables);
+        wf_cache_release(gpu, program->stages[i].kernel);
         free(program->stages[i].description);
     }
     free(program->stages);
@@ -178,5 +199,5 @@ void wf_gpu_program_describe(const wf_gpu_program *program, int pass, wf_writer 
 
 void wf_gpu_program_write_source(const wf_gpu_program *program, wf_writer *out) {
     for (int i = 0; i < program->count; i++)
-        wf_write(out, "\n%s", program->stages[i].kernel->source);
+        wf_write(out, "\n%s", wf_kernel_source(program->stages[i].kernel));
 }

@@ -28,7 +28,7 @@ static void bad_names(void **state) {
 static void missing_devices_are_errors(void **state) {
     (void)state;
     wefft_device *device = NULL;
-    assert_fails(wefft_device_open("hip", &device), WEFFT_ERROR_NO_DEVICE, "not in this version");
+    assert_fails(wefft_device_open("hip:999", &device), WEFFT_ERROR_NO_DEVICE, "HIP");
     assert_fails(wefft_device_open("cpu:1", &device), WEFFT_ERROR_NO_DEVICE, "cpu:1");
     assert_fails(wefft_device_open("auto:999", &device), WEFFT_ERROR_NO_DEVICE, "auto:999");
     assert_fails(wefft_device_open("cuda:999", &device), WEFFT_ERROR_NO_DEVICE, "");
@@ -101,11 +101,11 @@ static void host_memory_and_messages_for_other_libraries(void **state) {
 static void bad_targets(void **state) {
     (void)state;
     wefft_device *target = NULL;
-    const char *const unknown[] = {"cuda",        "cuda:0",   "cuda:sm_", "cuda:sm_91",
-                                   "cuda:sm_90x", "opencl:0", "cpu"};
+    const char *const unknown[] = {
+        "cuda", "cuda:0", "cuda:sm_", "cuda:sm_91", "cuda:sm_90x",    "opencl:0",
+        "cpu",  "hip",    "hip:0",    "hip:gfx9",   "hip:gfx942:fast"};
     for (int i = 0; i < COUNT_OF(unknown); i++)
         assert_invalid(wefft_device_open_target(unknown[i], &target), "is unknown");
-    assert_fails(wefft_device_open_target("hip:gfx942", &target), WEFFT_ERROR_NO_DEVICE, "HIP");
 }
 
 static void every_target_compiles(void **state) {
@@ -144,8 +144,8 @@ static void a_compile_error_carries_the_log(void **state) {
     wefft_device *target = open_target_or_skip("cuda:sm_90");
     wf_launch launch = {.name = "broken", .source = "int value = undeclared_name;"};
     wf_kernel *kernel = NULL;
-    assert_fails(target->gpu->driver->load(target->gpu, &launch, &kernel), WEFFT_ERROR_COMPILE,
-                 "undeclared_name");
+    assert_fails(target->gpu->driver->compile(target->gpu, &launch, NULL, &kernel),
+                 WEFFT_ERROR_COMPILE, "undeclared_name");
     wefft_device_close(target);
 }
 

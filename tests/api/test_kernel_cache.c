@@ -22,7 +22,9 @@ static void sleep_a_millisecond(void) {
     nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
 }
 
-static wefft_status load(wf_gpu *gpu, const wf_launch *launch, wf_kernel **kernel) {
+static wefft_status compile(wf_gpu *gpu, const wf_launch *launch, wf_bytes *image,
+                            wf_kernel **kernel) {
+    (void)image;
     (void)gpu;
     loads++;
     for (int waited = 0; loads < loads_to_meet; waited++) {
@@ -38,7 +40,7 @@ static wefft_status load(wf_gpu *gpu, const wf_launch *launch, wf_kernel **kerne
     if (fits && launch->threads > most_threads_accepted)
         most_threads_accepted = launch->threads;
     **kernel = (wf_kernel){.fit = fits ? WF_FITS : WF_BLOCK_TOO_LARGE,
-                           .bytes = WF_IDLE_KERNEL_BYTES / KERNELS_KEPT - 100};
+                           .bytes = WF_IDLE_BYTES / KERNELS_KEPT - 100};
     return WEFFT_OK;
 }
 
@@ -49,17 +51,18 @@ static void unload(wf_gpu *gpu, wf_kernel *kernel) {
 }
 
 static const wf_driver COUNTING_DRIVER = {
-    .dialect = &wf_cuda_dialect, .load = load, .unload = unload};
+    .name = "counter", .dialect = &wf_cuda_dialect, .compile = compile, .unload = unload};
 static wf_gpu gpu;
 
 static void attach(wf_gpu *attached, uint64_t context) {
     *attached = (wf_gpu){.driver = &COUNTING_DRIVER,
                          .name = "counter",
                          .max_blocks = INT32_MAX,
+                         .compiler = {.options = "", .version = "1"},
                          .absent = true,
                          .identity = {context}};
     REQUIRE(wf_nvidia_limits(80, &attached->limits));
-    REQUIRE_OK(wf_kernel_cache_attach(attached));
+    REQUIRE_OK(wf_cache_attach(attached, &(wf_disk){.mode = WF_DISK_OFF}));
 }
 
 static int set_up(void **state) {
@@ -72,20 +75,20 @@ static int set_up(void **state) {
 
 static int tear_down(void **state) {
     (void)state;
-    wf_kernel_cache_detach(&gpu);
+    wf_cache_detach(&gpu);
     return 0;
 }
 
-static wf_cached_kernel *acquire(wf_gpu *from, int number) {
+static wf_cached *acquire(wf_gpu *from, int number) {
     char source[16];
     snprintf(source, sizeof source, "kernel %d", number);
-    wf_cached_kernel *kernel = NULL;
+    wf_cached *kernel = NULL;
     REQUIRE_OK(wf_kernel_acquire(from, &(wf_launch){.source = source}, &kernel));
     return kernel;
 }
 
 static void use(wf_gpu *from, int number) {
-    wf_kernel_release(from, acquire(from, number));
+    wf_cache_release(from, acquire(from, number));
 }
 
 static void kernels_are_shared_within_a_context_only(void **state) {
@@ -95,18 +98,18 @@ static void kernels_are_shared_within_a_context_only(void **state) {
     attach(&same, 1);
     attach(&other, 2);
     use(&same, 0);
-    wf_kernel_cache_detach(&same);
+    wf_cache_detach(&same);
     use(&gpu, 0);
     assert_int_equal(loads, 1);
     use(&other, 0);
     assert_int_equal(loads, 2);
-    wf_kernel_cache_detach(&other);
+    wf_cache_detach(&other);
     assert_int_equal(unloads, 1);
 }
 
 static void the_least_recent_idle_kernel_is_evicted(void **state) {
     (void)state;
-    wf_cached_kernel *held = acquire(&gpu, -1);
+    wf_cached *held = acquire(&gpu, -1);
     for (int number = 1; number <= 20; number++) {
         use(&gpu, 0);
         use(&gpu, number);
@@ -114,8 +117,8 @@ static void the_least_recent_idle_kernel_is_evicted(void **state) {
     assert_int_equal(loads, 22);
     assert_int_equal(loads - unloads, KERNELS_KEPT + 1);
     assert_ptr_equal(acquire(&gpu, -1), held);
-    wf_kernel_release(&gpu, held);
-    wf_kernel_release(&gpu, held);
+    wf_cache_release(&gpu, held);
+    wf_cache_release(&gpu, held);
 }
 
 static void *use_number(void *number) {

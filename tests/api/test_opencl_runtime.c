@@ -204,8 +204,8 @@ static void a_compile_error_carries_the_log(void **state) {
     (void)state;
     wf_launch launch = {.name = "broken", .source = "constant int value = undeclared_name;"};
     wf_kernel *kernel = NULL;
-    assert_fails(device->gpu->driver->load(device->gpu, &launch, &kernel), WEFFT_ERROR_COMPILE,
-                 "undeclared_name");
+    assert_fails(device->gpu->driver->compile(device->gpu, &launch, NULL, &kernel),
+                 WEFFT_ERROR_COMPILE, "undeclared_name");
 }
 
 /* Adds `count` and the table's entry, times the scale, to the second scratch slot. */

@@ -1,2 +1,3 @@
 target_sources(wefft_objects PRIVATE
-  cuda.c cuda_context.c library.c nvidia.c nvrtc.c opencl.c opencl_context.c)
+  amd.c code_object.c cuda.c cuda_context.c hip_context.c hiprtc.c
+  library.c nvidia.c nvrtc.c opencl.c opencl_context.c)

@@ -1,8 +1,10 @@
-/* The CUDA driver: memory, kernels and launches within a context. */
+/* The CUDA and HIP drivers: memory, kernels and launches within a context. */
 #include "base/error.h"
-#include "gpu/drivers/cuda_context.h"
+#include "gpu/drivers/code_object.h"
+#include "gpu/drivers/hip_context.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { PORTABLE_CLUSTER = 8 };
 
@@ -10,6 +12,7 @@ typedef struct cuda_kernel {
     wf_kernel kernel;
     wf_cu_module module; /* NULL on a named target */
     wf_cu_function function;
+    char *image; /* HIP goes on reading it */
 } cuda_kernel;
 
 static const wf_cuda *cuda_of(const wf_gpu *gpu) {
@@ -138,6 +141,8 @@ static bool cluster_fits(const wf_cuda *cuda, wf_cu_function function, const wf_
 }
 
 static wefft_status opt_in(const wf_cuda *cuda, wf_cu_function function, const wf_launch *launch) {
+    if (!cuda->api.set_attribute)
+        return WEFFT_OK; /* HIP needs none */
     wf_cu_result result = cuda->api.set_attribute(
         function, WF_CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, launch->local_bytes);
     WF_TRY(wf_cuda_check(cuda, result, "give a kernel its shared memory"));
@@ -154,8 +159,11 @@ static int function_attribute(const wf_cuda *cuda, wf_cu_function function, unsi
 
 static void inspect_function(const wf_cuda *cuda, wf_cu_function function, const wf_launch *launch,
                              wf_kernel *kernel) {
-    kernel->registers = function_attribute(cuda, function, WF_CU_FUNC_ATTRIBUTE_NUM_REGS);
-    kernel->stack_bytes = function_attribute(cuda, function, WF_CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES);
+    if (kernel->registers == 0) {
+        kernel->registers = function_attribute(cuda, function, WF_CU_FUNC_ATTRIBUTE_NUM_REGS);
+        kernel->stack_bytes =
+            function_attribute(cuda, function, WF_CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES);
+    }
     if (launch->threads >
         function_attribute(cuda, function, WF_CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK))
         kernel->fit = WF_BLOCK_TOO_LARGE;
@@ -189,29 +197,48 @@ static void unload(wf_gpu *gpu, wf_kernel *kernel) {
     cuda_kernel *loaded = (cuda_kernel *)kernel;
     wf_cuda_visit visit;
     if (loaded->module && wf_cuda_enter(cuda, WF_CUDA_SET_UP, &visit) == WEFFT_OK) {
+        if (cuda->vendor->prepare_unloading)
+            cuda->vendor->prepare_unloading(cuda);
         (void)cuda->api.unload_module(loaded->module);
         wf_cuda_leave(cuda, visit);
     }
+    free(loaded->image);
     free(loaded);
 }
 
-static wefft_status load(wf_gpu *gpu, const wf_launch *launch, wf_kernel **kernel) {
-    const wf_cuda *cuda = cuda_of(gpu);
+/* A card and its named target both go by the code object, so that they make the same plan. */
+static wefft_status load(wf_gpu *gpu, const wf_launch *launch, wf_block image, wf_kernel **kernel) {
     cuda_kernel *loaded = calloc(1, sizeof *loaded);
-    if (!loaded)
+    if (loaded)
+        loaded->image = calloc(image.size + 1, 1); /* PTX must end with a NUL */
+    if (!loaded || !loaded->image) {
+        free(loaded);
         return WF_OUT_OF_HOST_MEMORY();
-    char *image = NULL;
-    size_t bytes = 0;
+    }
+    memcpy(loaded->image, image.data, image.size);
+    wf_kernel_needs needs;
+    (void)wf_inspect_code_object(image, &needs);
+    loaded->kernel = (wf_kernel){.bytes = 2 * (int64_t)image.size, /* here, and on the device */
+                                 .registers = needs.registers,
+                                 .stack_bytes = needs.stack_bytes};
     wefft_status status =
-        wf_nvrtc_compile(&cuda->compiler, launch->name, launch->source, &image, &bytes);
-    if (status == WEFFT_OK && !gpu->absent)
-        status = load_image(cuda, image, launch, loaded);
-    free(image);
-    loaded->kernel.bytes = (int64_t)bytes;
+        gpu->absent ? WEFFT_OK : load_image(cuda_of(gpu), loaded->image, launch, loaded);
     if (status == WEFFT_OK)
         *kernel = &loaded->kernel;
     else
         unload(gpu, &loaded->kernel);
+    return status;
+}
+
+static wefft_status compile(wf_gpu *gpu, const wf_launch *launch, wf_bytes *image,
+                            wf_kernel **kernel) {
+    wf_bytes made = {0};
+    WF_TRY(cuda_of(gpu)->vendor->compile(cuda_of(gpu), launch, &made));
+    wefft_status status = load(gpu, launch, wf_block_of(&made), kernel);
+    if (image)
+        *image = made;
+    else
+        free(made.data);
     return status;
 }
 
@@ -292,23 +319,26 @@ static wefft_status enqueue(wf_gpu *gpu, const wf_command *commands, int count, 
     return status;
 }
 
+#define SHARED_CALLS                                                                               \
+    .close = wf_cuda_close, .alloc = alloc, .free = free_memory, .alloc_pinned = alloc_pinned,     \
+    .free_pinned = free_pinned, .upload = upload, .download = download, .wait = wait_for_stream,   \
+    .compile = compile, .load = load, .unload = unload, .create_fence = create_fence,              \
+    .destroy_fence = destroy_fence, .enqueue = enqueue
+
 const wf_driver wf_cuda_driver = {
     .name = "cuda",
     .dialect = &wf_cuda_dialect,
     .open = wf_cuda_open,
     .adopt = wf_cuda_adopt,
     .open_target = wf_cuda_open_target,
-    .close = wf_cuda_close,
-    .alloc = alloc,
-    .free = free_memory,
-    .alloc_pinned = alloc_pinned,
-    .free_pinned = free_pinned,
-    .upload = upload,
-    .download = download,
-    .wait = wait_for_stream,
-    .load = load,
-    .unload = unload,
-    .create_fence = create_fence,
-    .destroy_fence = destroy_fence,
-    .enqueue = enqueue,
+    SHARED_CALLS,
+};
+
+const wf_driver wf_hip_driver = {
+    .name = "hip",
+    .dialect = &wf_hip_dialect,
+    .open = wf_hip_open,
+    .adopt = wf_hip_adopt,
+    .open_target = wf_hip_open_target,
+    SHARED_CALLS,
 };

@@ -17,34 +17,100 @@ static const wf_symbol SYMBOLS[] = {WF_CUDA_FUNCTIONS(SYMBOL)};
 /* The kinds of identity. An address can be used again by a later context, and an id cannot. */
 enum { BY_CONTEXT_ID, BY_CONTEXT_ADDRESS, BY_ARCHITECTURE };
 
+/* ---- For CUDA and HIP ---- */
+
 wefft_status wf_cuda_check(const wf_cuda *cuda, wf_cu_result result, const char *action) {
     if (result == WF_CUDA_SUCCESS)
         return WEFFT_OK;
-    const char *reason = NULL;
-    (void)cuda->api.error_string(result, &reason);
-    return WF_FAIL(
-        result == WF_CUDA_ERROR_OUT_OF_MEMORY ? WEFFT_ERROR_OUT_OF_MEMORY : WEFFT_ERROR_DRIVER,
-        "CUDA cannot %s: %s (error %u)", action, reason ? reason : "no reason given", result);
+    const char *reason = cuda->vendor->reason_for(cuda, result);
+    return WF_FAIL(result == WF_CUDA_ERROR_OUT_OF_MEMORY ? WEFFT_ERROR_OUT_OF_MEMORY
+                                                         : WEFFT_ERROR_DRIVER,
+                   "%s cannot %s: %s (error %u)", cuda->vendor->name, action,
+                   reason ? reason : "no reason given", result);
 }
 
 wefft_status wf_cuda_enter(const wf_cuda *cuda, wf_cuda_purpose purpose, wf_cuda_visit *visit) {
-    wf_cu_context current = NULL;
-    WF_TRY(wf_cuda_check(cuda, cuda->api.current_context(&current), "get the current context"));
-    *visit = (wf_cuda_visit){.pushed = current != cuda->context,
-                             .capture_mode = WF_CU_STREAM_CAPTURE_MODE_RELAXED};
-    if (visit->pushed)
-        WF_TRY(wf_cuda_check(cuda, cuda->api.push_context(cuda->context), "enter the context"));
-    if (purpose == WF_CUDA_SET_UP)
+    *visit = (wf_cuda_visit){.capture_mode = WF_CU_STREAM_CAPTURE_MODE_RELAXED};
+    WF_TRY(cuda->vendor->make_current(cuda, visit));
+    if (purpose == WF_CUDA_SET_UP && cuda->api.swap_capture_mode)
         visit->relaxed = cuda->api.swap_capture_mode(&visit->capture_mode) == WF_CUDA_SUCCESS;
     return WEFFT_OK;
 }
 
 void wf_cuda_leave(const wf_cuda *cuda, wf_cuda_visit visit) {
-    wf_cu_context popped = NULL;
     if (visit.relaxed)
         (void)cuda->api.swap_capture_mode(&visit.capture_mode);
-    if (visit.pushed)
-        (void)cuda->api.pop_context(&popped);
+    if (visit.switched)
+        cuda->vendor->switch_back(cuda, &visit);
+}
+
+wefft_status wf_cuda_create_table_stream(wf_cuda *cuda) {
+    wf_cuda_visit visit;
+    WF_TRY(wf_cuda_enter(cuda, WF_CUDA_SET_UP, &visit));
+    wf_cu_result result = cuda->api.create_stream(&cuda->table_stream, WF_CU_STREAM_NON_BLOCKING);
+    wf_cuda_leave(cuda, visit);
+    return wf_cuda_check(cuda, result, "create a stream");
+}
+
+wefft_status wf_cuda_hand_over(wf_cuda *cuda, wefft_status status, wf_gpu **gpu) {
+    if (status == WEFFT_OK)
+        *gpu = &cuda->gpu;
+    else
+        wf_cuda_close(&cuda->gpu);
+    return status;
+}
+
+/* ---- For CUDA alone ---- */
+
+static const char *reason_for(const wf_cuda *cuda, wf_cu_result result) {
+    const char *reason = NULL;
+    (void)cuda->api.error_string(result, &reason);
+    return reason;
+}
+
+static wefft_status make_current(const wf_cuda *cuda, wf_cuda_visit *visit) {
+    wf_cu_context current = NULL;
+    WF_TRY(wf_cuda_check(cuda, cuda->api.current_context(&current), "get the current context"));
+    visit->switched = current != cuda->context;
+    return visit->switched
+               ? wf_cuda_check(cuda, cuda->api.push_context(cuda->context), "enter the context")
+               : WEFFT_OK;
+}
+
+static void switch_back(const wf_cuda *cuda, const wf_cuda_visit *visit) {
+    (void)visit;
+    wf_cu_context popped = NULL;
+    (void)cuda->api.pop_context(&popped);
+}
+
+static wefft_status compile(const wf_cuda *cuda, const wf_launch *launch, wf_bytes *image) {
+    return wf_nvrtc_compile(&cuda->compiler, launch->name, launch->source, &image->data,
+                            &image->size);
+}
+
+static const wf_cuda_vendor NVIDIA = {.name = "CUDA",
+                                      .reason_for = reason_for,
+                                      .make_current = make_current,
+                                      .switch_back = switch_back,
+                                      .compile = compile};
+
+/* Without NVRTC the card still runs what was precompiled for its architecture. */
+static wefft_status find_compiler(wf_cuda *cuda, int architecture, int driver_major) {
+    wf_compiler *facts = &cuda->gpu.compiler;
+    wf_nvrtc *nvrtc = &cuda->compiler;
+    *nvrtc = (wf_nvrtc){.architecture = architecture, .exact = true};
+    wefft_status status = wf_nvrtc_find(architecture, driver_major, nvrtc);
+    facts->options = WF_NVRTC_OPTION;
+    (void)snprintf(facts->target, sizeof facts->target, "sm_%d", architecture);
+    if (!nvrtc->exact)
+        (void)snprintf(facts->exact_target, sizeof facts->exact_target, "compute_%d",
+                       nvrtc->architecture);
+    if (status == WEFFT_OK)
+        (void)snprintf(facts->version, sizeof facts->version, "NVRTC %d.%d", nvrtc->major,
+                       nvrtc->minor);
+    else
+        (void)snprintf(facts->absence, sizeof facts->absence, "%s", wefft_last_error());
+    return status;
 }
 
 static wefft_status load_driver(wf_cuda *cuda) {
@@ -108,15 +174,16 @@ static wefft_status inspect_device(wf_cuda *cuda) {
                          "get the device's memory"));
     int architecture = 10 * attribute(cuda, WF_CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
                        attribute(cuda, WF_CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
-    WF_TRY(wf_nvrtc_find(architecture, version / 1000, &cuda->compiler));
+    bool compiles = find_compiler(cuda, architecture, version / 1000) == WEFFT_OK;
     read_limits(cuda);
+    (void)wf_nvidia_limits(architecture, &cuda->gpu.target_limits);
 
     wf_gpu *gpu = &cuda->gpu;
     (void)snprintf(gpu->name, sizeof gpu->name, "cuda:%d", device_index(cuda));
     (void)snprintf(gpu->description, sizeof gpu->description,
-                   "%s, sm_%d, %d multiprocessors, %zu MiB, CUDA %d.%d, NVRTC %d.%d", model,
-                   architecture, gpu->limits.processors, memory >> 20, version / 1000,
-                   version % 1000 / 10, cuda->compiler.major, cuda->compiler.minor);
+                   "%s, sm_%d, %d multiprocessors, %zu MiB, CUDA %d.%d, %.40s", model, architecture,
+                   gpu->limits.processors, memory >> 20, version / 1000, version % 1000 / 10,
+                   compiles ? gpu->compiler.version : "no NVRTC: precompiled plans only");
     return WEFFT_OK;
 }
 
@@ -126,12 +193,7 @@ static wefft_status prepare_context(wf_cuda *cuda) {
         cuda->api.context_id && cuda->api.context_id(cuda->context, &id) == WF_CUDA_SUCCESS;
     cuda->gpu.identity[0] = has_id ? BY_CONTEXT_ID : BY_CONTEXT_ADDRESS;
     cuda->gpu.identity[1] = has_id ? id : (uintptr_t)cuda->context;
-
-    wf_cuda_visit visit;
-    WF_TRY(wf_cuda_enter(cuda, WF_CUDA_SET_UP, &visit));
-    wf_cu_result result = cuda->api.create_stream(&cuda->table_stream, WF_CU_STREAM_NON_BLOCKING);
-    wf_cuda_leave(cuda, visit);
-    return wf_cuda_check(cuda, result, "create a stream");
+    return wf_cuda_create_table_stream(cuda);
 }
 
 static wefft_status open_primary(wf_cuda *cuda, int index) {
@@ -181,7 +243,7 @@ static wefft_status assume_target(wf_cuda *cuda, const char *name) {
     if (!wf_nvidia_limits(architecture, &gpu->limits))
         return WF_FAIL(WEFFT_ERROR_INVALID,
                        "target \"cuda:%s\" is unknown: CUDA's are " WF_NVIDIA_TARGET_NAMES, name);
-    WF_TRY(wf_nvrtc_find(architecture, INT_MAX, &cuda->compiler));
+    WF_TRY(find_compiler(cuda, architecture, INT_MAX));
     gpu->limits.cluster = wf_nvidia_cluster(cuda->compiler.architecture);
     gpu->absent = true;
     gpu->identity[0] = BY_ARCHITECTURE;
@@ -196,33 +258,28 @@ static wefft_status assume_target(wf_cuda *cuda, const char *name) {
 static wf_cuda *create(void) {
     wf_cuda *cuda = calloc(1, sizeof *cuda);
     if (cuda)
-        cuda->gpu = (wf_gpu){.driver = &wf_cuda_driver, .max_blocks = INT32_MAX};
+        *cuda = (wf_cuda){.gpu = {.driver = &wf_cuda_driver, .max_blocks = INT32_MAX},
+                          .vendor = &NVIDIA};
     return cuda;
-}
-
-static wefft_status hand_over(wf_cuda *cuda, wefft_status status, wf_gpu **gpu) {
-    if (status == WEFFT_OK)
-        *gpu = &cuda->gpu;
-    else
-        wf_cuda_close(&cuda->gpu);
-    return status;
 }
 
 wefft_status wf_cuda_open(int index, bool gpus_only, wf_gpu **gpu) {
     (void)gpus_only;
     wf_cuda *cuda = create();
-    return cuda ? hand_over(cuda, open_primary(cuda, index), gpu) : WF_OUT_OF_HOST_MEMORY();
+    return cuda ? wf_cuda_hand_over(cuda, open_primary(cuda, index), gpu) : WF_OUT_OF_HOST_MEMORY();
 }
 
 wefft_status wf_cuda_adopt(void *context, void *device, wf_gpu **gpu) {
     (void)device;
     wf_cuda *cuda = create();
-    return cuda ? hand_over(cuda, adopt_context(cuda, context), gpu) : WF_OUT_OF_HOST_MEMORY();
+    return cuda ? wf_cuda_hand_over(cuda, adopt_context(cuda, context), gpu)
+                : WF_OUT_OF_HOST_MEMORY();
 }
 
 wefft_status wf_cuda_open_target(const char *architecture, wf_gpu **gpu) {
     wf_cuda *cuda = create();
-    return cuda ? hand_over(cuda, assume_target(cuda, architecture), gpu) : WF_OUT_OF_HOST_MEMORY();
+    return cuda ? wf_cuda_hand_over(cuda, assume_target(cuda, architecture), gpu)
+                : WF_OUT_OF_HOST_MEMORY();
 }
 
 void wf_cuda_close(wf_gpu *gpu) {

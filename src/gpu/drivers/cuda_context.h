@@ -1,4 +1,5 @@
-/* A CUDA context: opening it, and making it current for a moment. */
+/* A CUDA context: opening it, and making it current for a moment. HIP is mostly the same interface
+ * under other names, so a HIP device is a wf_cuda too, with a vendor of its own. */
 #ifndef WF_GPU_DRIVERS_CUDA_CONTEXT_H
 #define WF_GPU_DRIVERS_CUDA_CONTEXT_H
 
@@ -6,8 +7,11 @@
 #include "gpu/drivers/driver.h"
 #include "gpu/drivers/nvrtc.h"
 
+typedef struct wf_cuda_vendor wf_cuda_vendor;
+
 typedef struct wf_cuda {
     wf_gpu gpu;
+    const wf_cuda_vendor *vendor;
     wf_cuda_api api;
     wf_nvrtc compiler;
     int device;
@@ -22,6 +26,10 @@ wefft_status wf_cuda_adopt(void *context, void *device, wf_gpu **gpu);
 wefft_status wf_cuda_open_target(const char *architecture, wf_gpu **gpu);
 void wf_cuda_close(wf_gpu *gpu);
 
+/* The end of opening: gives the GPU if the status is good, and otherwise closes it. */
+wefft_status wf_cuda_hand_over(wf_cuda *cuda, wefft_status status, wf_gpu **gpu);
+wefft_status wf_cuda_create_table_stream(wf_cuda *cuda);
+
 /* Turns a result into a status and a message. `action` follows "CUDA cannot". */
 wefft_status wf_cuda_check(const wf_cuda *cuda, wf_cu_result result, const char *action);
 
@@ -31,11 +39,22 @@ typedef enum wf_cuda_purpose { WF_CUDA_ENQUEUE, WF_CUDA_SET_UP } wf_cuda_purpose
 
 /* What wf_cuda_leave must put back. */
 typedef struct wf_cuda_visit {
-    bool pushed, relaxed;
+    bool switched, relaxed;
+    int device; /* the caller's, under HIP */
     unsigned capture_mode;
 } wf_cuda_visit;
 
 wefft_status wf_cuda_enter(const wf_cuda *cuda, wf_cuda_purpose purpose, wf_cuda_visit *visit);
 void wf_cuda_leave(const wf_cuda *cuda, wf_cuda_visit visit);
+
+/* Where the two differ. */
+struct wf_cuda_vendor {
+    const char *name;
+    const char *(*reason_for)(const wf_cuda *cuda, wf_cu_result result); /* may give NULL */
+    wefft_status (*make_current)(const wf_cuda *cuda, wf_cuda_visit *visit);
+    void (*switch_back)(const wf_cuda *cuda, const wf_cuda_visit *visit);
+    wefft_status (*compile)(const wf_cuda *cuda, const wf_launch *launch, wf_bytes *image);
+    void (*prepare_unloading)(const wf_cuda *cuda); /* may be NULL */
+};
 
 #endif

@@ -1,4 +1,4 @@
-/* The preludes that let one generated text compile as CUDA C and as OpenCL C. */
+/* The preludes that let one generated text compile as CUDA C, as HIP and as OpenCL C. */
 #include "gpu/dialect.h"
 
 const wf_dialect wf_cuda_dialect = {
@@ -97,6 +97,43 @@ const wf_dialect wf_cuda_dialect = {
         "    asm volatile(\"st.shared::cluster\" PAIR \"[%0], {%1, %2};\"\n"
         "        :: \"r\"(remote(place, block, offset)), REGISTER(value.x), REGISTER(value.y));\n"
         "}\n",
+};
+
+/* HIP's second launch bound counts wavefronts, not blocks, and is left to the compiler. */
+const wf_dialect wf_hip_dialect = {
+    .prelude = "typedef long long wide;\n"
+               "typedef unsigned short ushort;\n"
+               "#define KERNEL(threads, resident) \\\n"
+               "    extern \"C\" __global__ void __launch_bounds__(threads)\n"
+               "#define FUNCTION static __device__ inline __attribute__((always_inline))\n"
+               "#define GLOBAL\n"
+               "#define LOCAL\n"
+               "#define RESTRICT __restrict__\n"
+               "#define DECLARE_TILE(points) extern __shared__ real2 tile[]\n"
+               "#define THREAD ((unsigned)threadIdx.x)\n"
+               "#define BLOCK ((unsigned)blockIdx.x)\n"
+               "#define BARRIER() __syncthreads()\n"
+               "#define FORGET(value) asm volatile(\"\" : \"+v\"(value))\n"
+               "#define LOAD_ROW(place) (place)\n"
+               "#define LOAD_ONCE(place) (place)\n"
+               "#define STORE_ONCE(place, value) ((place) = (value))\n"
+               "#define FLOAT_BITS __float_as_uint\n"
+               "#define BITS_FLOAT __uint_as_float\n",
+    .fp64 = "",
+    .half = "union half_bits {\n"
+            "    ushort bits;\n"
+            "    _Float16 value;\n"
+            "};\n"
+            "FUNCTION float widen(ushort bits) {\n"
+            "    half_bits both;\n"
+            "    both.bits = bits;\n"
+            "    return (float)both.value;\n"
+            "}\n"
+            "FUNCTION ushort narrow(float value) {\n"
+            "    half_bits both;\n"
+            "    both.value = (_Float16)value;\n"
+            "    return both.bits;\n"
+            "}\n",
 };
 
 const wf_dialect wf_opencl_dialect = {

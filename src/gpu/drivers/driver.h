@@ -2,23 +2,40 @@
 #ifndef WF_GPU_DRIVERS_DRIVER_H
 #define WF_GPU_DRIVERS_DRIVER_H
 
+#include "base/bytes.h"
 #include "gpu/launch.h"
 
 typedef struct wf_driver wf_driver;
 
 enum { WF_NAME_CAPACITY = 32, WF_DESCRIPTION_CAPACITY = 384 };
 
+/* What the cache must know of how kernels are compiled. */
+typedef struct wf_compiler {
+    char target[WF_DESCRIPTION_CAPACITY];    /* the same for all cards that run its code */
+    char exact_target[2 * WF_NAME_CAPACITY]; /* a narrower one that is compiled for, or "" */
+    const char *options;
+    char version[WF_DESCRIPTION_CAPACITY]; /* "" if there is no compiler */
+    char absence[WF_DESCRIPTION_CAPACITY]; /* in that case, why */
+} wf_compiler;
+
 /* One device in one context: the first member of a driver's own struct. */
 typedef struct wf_gpu {
     const wf_driver *driver;
     char name[WF_NAME_CAPACITY];
     char description[WF_DESCRIPTION_CAPACITY];
-    wf_limits limits; /* as wf_gpu_complete_limits takes them */
+    wf_limits limits;        /* as wf_gpu_complete_limits takes them */
+    wf_limits target_limits; /* those of the card's named target; zeros if there is none */
     int64_t max_blocks;
-    bool absent;                     /* a named target: it loads and unloads kernels, and no more */
-    uint64_t identity[2];            /* equal for those of a driver's GPUs that can share kernels */
-    struct wf_kernel_cache *kernels; /* the run time's; drivers leave it alone */
+    int64_t max_grid_threads; /* 0 for no limit */
+    wf_compiler compiler;
+    bool absent;            /* a named target: it compiles, loads and unloads, and no more */
+    uint64_t identity[2];   /* equal for those of a driver's GPUs that can share kernels */
+    struct wf_cache *cache; /* the run time's; drivers leave it alone */
 } wf_gpu;
+
+static inline bool wf_has_compiler(const wf_gpu *gpu) {
+    return gpu->compiler.version[0] != '\0';
+}
 
 /* Whether a kernel can run in its launch's shape, which is known only once it is compiled. */
 typedef enum wf_fit { WF_FITS, WF_BLOCK_TOO_LARGE, WF_CLUSTER_TOO_LARGE } wf_fit;
@@ -125,8 +142,12 @@ struct wf_driver {
     wefft_status (*download)(wf_gpu *gpu, void *to, wefft_buffer from, int64_t bytes);
     wefft_status (*wait)(wf_gpu *gpu, void *queue);
 
-    /* Reads the launch's name, source, threads, cluster and local_bytes. */
-    wefft_status (*load)(wf_gpu *gpu, const wf_launch *launch, wf_kernel **kernel);
+    /* These read the launch's name, threads, cluster and local_bytes. The first compiles its source
+     * and, unless `image` is NULL, leaves there what the second takes instead, or nothing if the
+     * vendor gives nothing. The caller frees the image, whatever the status. */
+    wefft_status (*compile)(wf_gpu *gpu, const wf_launch *launch, wf_bytes *image,
+                            wf_kernel **kernel);
+    wefft_status (*load)(wf_gpu *gpu, const wf_launch *launch, wf_block image, wf_kernel **kernel);
     void (*unload)(wf_gpu *gpu, wf_kernel *kernel);
 
     wefft_status (*create_fence)(wf_gpu *gpu, void **fence);
@@ -136,6 +157,6 @@ struct wf_driver {
     wefft_status (*enqueue)(wf_gpu *gpu, const wf_command *commands, int count, const wf_run *run);
 };
 
-extern const wf_driver wf_cuda_driver, wf_opencl_driver;
+extern const wf_driver wf_cuda_driver, wf_hip_driver, wf_opencl_driver;
 
 #endif

@@ -4,13 +4,29 @@
 #include "base/error.h"
 
 #include <dlfcn.h>
+#include <stdio.h>
 #include <string.h>
+
+enum { PATH_CAPACITY = 4096 };
 
 void *wf_open_library(const char *file) {
     void *library = dlopen(file, RTLD_NOW | RTLD_LOCAL);
     if (!library) {
         const char *reason = dlerror();
         wf_set_error("%s", reason ? reason : file);
+    }
+    return library;
+}
+
+void *wf_open_in_toolkit(const char *root, const char *file) {
+    static const char *const FOLDERS[] = {"lib64", "lib"};
+    if (!root)
+        return wf_open_library(file);
+    void *library = NULL;
+    for (size_t i = 0; i < sizeof FOLDERS / sizeof *FOLDERS && !library; i++) {
+        char path[PATH_CAPACITY];
+        if (snprintf(path, sizeof path, "%s/%s/%s", root, FOLDERS[i], file) < PATH_CAPACITY)
+            library = wf_open_library(path);
     }
     return library;
 }

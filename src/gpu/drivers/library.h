@@ -16,6 +16,9 @@ typedef struct wf_symbol {
  * vendors' libraries start threads and register exit handlers. */
 void *wf_open_library(const char *file);
 
+/* The same in a toolkit's folders of libraries. A NULL root means the loader's own path. */
+void *wf_open_in_toolkit(const char *root, const char *file);
+
 /* The program's own libraries, preloaded ones included, if they have this function; else NULL. */
 void *wf_linked_library(const char *function);
 

@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { PATH_CAPACITY = 4096, MAX_ARCHITECTURES = 128 };
+enum { MAX_ARCHITECTURES = 128 };
 
 #define SYMBOL(member, function, ...) {#function, offsetof(wf_nvrtc_api, member), false},
 static const wf_symbol SYMBOLS[] = {WF_NVRTC_FUNCTIONS(SYMBOL)};
@@ -21,26 +21,12 @@ typedef struct search {
     wf_nvrtc refused; /* the latest unusable one; major 0 if there was none */
 } search;
 
-/* A NULL root means the loader's own path. */
-static void *open_in_toolkit(const char *root, const char *file) {
-    static const char *const FOLDERS[] = {"lib64", "lib"};
-    if (!root)
-        return wf_open_library(file);
-    void *library = NULL;
-    for (size_t i = 0; i < sizeof FOLDERS / sizeof *FOLDERS && !library; i++) {
-        char path[PATH_CAPACITY];
-        if (snprintf(path, sizeof path, "%s/%s/%s", root, FOLDERS[i], file) < PATH_CAPACITY)
-            library = wf_open_library(path);
-    }
-    return library;
-}
-
 /* NVRTC opens this companion by its bare name, which finds it only if it is loaded already or
  * lies on the loader's path. */
 static void preload_builtins(const char *root, const wf_nvrtc *nvrtc) {
     char file[64];
     (void)snprintf(file, sizeof file, "libnvrtc-builtins.so.%d.%d", nvrtc->major, nvrtc->minor);
-    (void)open_in_toolkit(root, file);
+    (void)wf_open_in_toolkit(root, file);
 }
 
 /* The newest known architecture that is no newer than the wanted one, or 0. */
@@ -59,7 +45,7 @@ static int nearest_architecture(const wf_nvrtc_api *api, int wanted) {
 
 static void consider(search *state, const char *root, const char *file) {
     wf_nvrtc found = {0};
-    void *library = open_in_toolkit(root, file);
+    void *library = wf_open_in_toolkit(root, file);
     if (!library ||
         wf_bind_symbols(library, file, SYMBOLS, sizeof SYMBOLS / sizeof *SYMBOLS, &found.api) !=
             WEFFT_OK ||
@@ -107,36 +93,49 @@ wefft_status wf_nvrtc_find(int architecture, int driver_major, wf_nvrtc *nvrtc) 
     return WEFFT_OK;
 }
 
-static wefft_status check(const wf_nvrtc *nvrtc, unsigned result) {
+static wefft_status check(const wf_nvrtc_api *api, unsigned result) {
     if (result == WF_NVRTC_SUCCESS)
         return WEFFT_OK;
     if (result == WF_NVRTC_ERROR_OUT_OF_MEMORY)
         return WF_OUT_OF_HOST_MEMORY();
-    return WF_FAIL(WEFFT_ERROR_COMPILE, "%s", nvrtc->api.error_string(result));
+    return WF_FAIL(WEFFT_ERROR_COMPILE, "%s", api->error_string(result));
 }
 
-static void append_log(const wf_nvrtc *nvrtc, wf_nvrtc_program program, const char *name) {
+static void append_log(const wf_nvrtc_api *api, wf_nvrtc_program program, const char *name) {
     size_t bytes = 0;
-    (void)nvrtc->api.log_size(program, &bytes);
+    (void)api->log_size(program, &bytes);
     char *log = calloc(bytes + 1, 1);
     if (log && bytes > 0)
-        (void)nvrtc->api.log(program, log);
+        (void)api->log(program, log);
     wf_set_error("cannot compile %s: %s\n%s", name, wefft_last_error(), log ? log : "");
     free(log);
 }
 
-static wefft_status fetch_image(const wf_nvrtc *nvrtc, wf_nvrtc_program program, char **image,
-                                size_t *bytes) {
-    const wf_nvrtc_api *api = &nvrtc->api;
-    WF_TRY(check(nvrtc, (nvrtc->exact ? api->cubin_size : api->ptx_size)(program, bytes)));
+static wefft_status fetch_image(const wf_nvrtc_api *api, wf_nvrtc_program program, bool binary,
+                                char **image, size_t *bytes) {
+    WF_TRY(check(api, (binary ? api->cubin_size : api->ptx_size)(program, bytes)));
     char *fetched = malloc(*bytes);
     if (!fetched)
         return WF_OUT_OF_HOST_MEMORY();
-    wefft_status status = check(nvrtc, (nvrtc->exact ? api->cubin : api->ptx)(program, fetched));
+    wefft_status status = check(api, (binary ? api->cubin : api->ptx)(program, fetched));
     if (status == WEFFT_OK)
         *image = fetched;
     else
         free(fetched);
+    return status;
+}
+
+wefft_status wf_run_compiler(const wf_nvrtc_api *api, const char *const options[2], bool binary,
+                             const char *name, const char *source, char **image,
+                             size_t *image_bytes) {
+    wf_nvrtc_program program = NULL;
+    WF_TRY(check(api, api->create(&program, source, name, 0, NULL, NULL)));
+    wefft_status status = check(api, api->compile(program, 2, options));
+    if (status == WEFFT_OK)
+        status = fetch_image(api, program, binary, image, image_bytes);
+    else
+        append_log(api, program, name);
+    (void)api->destroy(&program);
     return status;
 }
 
@@ -145,16 +144,6 @@ wefft_status wf_nvrtc_compile(const wf_nvrtc *nvrtc, const char *name, const cha
     char target[48];
     (void)snprintf(target, sizeof target, "--gpu-architecture=%s_%d",
                    nvrtc->exact ? "sm" : "compute", nvrtc->architecture);
-    const char *const options[] = {target, "--std=c++17"};
-
-    wf_nvrtc_program program = NULL;
-    WF_TRY(check(nvrtc, nvrtc->api.create(&program, source, name, 0, NULL, NULL)));
-    wefft_status status =
-        check(nvrtc, nvrtc->api.compile(program, sizeof options / sizeof *options, options));
-    if (status == WEFFT_OK)
-        status = fetch_image(nvrtc, program, image, image_bytes);
-    else
-        append_log(nvrtc, program, name);
-    (void)nvrtc->api.destroy(&program);
-    return status;
+    return wf_run_compiler(&nvrtc->api, (const char *[]){target, WF_NVRTC_OPTION}, nvrtc->exact,
+                           name, source, image, image_bytes);
 }

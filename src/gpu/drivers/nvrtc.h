@@ -35,6 +35,8 @@ typedef struct wf_nvrtc_api {
     WF_NVRTC_FUNCTIONS(WF_NVRTC_MEMBER)
 } wf_nvrtc_api;
 
+#define WF_NVRTC_OPTION "--std=c++17"
+
 /* One version of NVRTC, set up for one card. */
 typedef struct wf_nvrtc {
     wf_nvrtc_api api;
@@ -50,5 +52,10 @@ wefft_status wf_nvrtc_find(int architecture, int driver_major, wf_nvrtc *nvrtc);
 /* The caller frees `image`. */
 wefft_status wf_nvrtc_compile(const wf_nvrtc *nvrtc, const char *name, const char *source,
                               char **image, size_t *image_bytes);
+
+/* The same through any compiler with this interface, to a `binary` or else to PTX. */
+wefft_status wf_run_compiler(const wf_nvrtc_api *api, const char *const options[2], bool binary,
+                             const char *name, const char *source, char **image,
+                             size_t *image_bytes);
 
 #endif

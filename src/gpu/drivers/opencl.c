@@ -81,13 +81,17 @@ static void append_log(const wf_opencl *cl, wf_cl_program program, const char *n
     free(log);
 }
 
-static wefft_status build(const wf_opencl *cl, const wf_launch *launch, opencl_kernel *loaded) {
+/* From the image, or from the source if that is empty. */
+static wefft_status build(const wf_opencl *cl, const wf_launch *launch, wf_block image,
+                          opencl_kernel *loaded) {
     const char *source = launch->source;
+    const unsigned char *binary = (const unsigned char *)image.data;
     int32_t result = WF_CL_SUCCESS;
-    loaded->program = cl->api.create_program(cl->context, 1, &source, NULL, &result);
+    loaded->program = image.size ? cl->api.restore_program(cl->context, 1, &cl->device, &image.size,
+                                                           &binary, NULL, &result)
+                                 : cl->api.create_program(cl->context, 1, &source, NULL, &result);
     WF_TRY(wf_opencl_check(result, "create a program"));
-    /* Some compilers print a count of their warnings. */
-    result = cl->api.build(loaded->program, 1, &cl->device, "-w", NULL, NULL);
+    result = cl->api.build(loaded->program, 1, &cl->device, cl->gpu.compiler.options, NULL, NULL);
     if (result != WF_CL_SUCCESS) {
         wefft_status status = wf_opencl_check(result, "build the kernel");
         append_log(cl, loaded->program, launch->name);
@@ -104,13 +108,13 @@ static wefft_status build(const wf_opencl *cl, const wf_launch *launch, opencl_k
     return wf_opencl_check(result, "get a kernel's group size");
 }
 
-static wefft_status build_safely(const wf_opencl *cl, const wf_launch *launch,
+static wefft_status build_safely(const wf_opencl *cl, const wf_launch *launch, wf_block image,
                                  opencl_kernel *loaded) {
     static pthread_mutex_t compiler = PTHREAD_MUTEX_INITIALIZER;
     if (!cl->builds_one_at_a_time)
-        return build(cl, launch, loaded);
+        return build(cl, launch, image, loaded);
     pthread_mutex_lock(&compiler);
-    wefft_status status = build(cl, launch, loaded);
+    wefft_status status = build(cl, launch, image, loaded);
     pthread_mutex_unlock(&compiler);
     return status;
 }
@@ -126,19 +130,57 @@ static void unload(wf_gpu *gpu, wf_kernel *kernel) {
     free(loaded);
 }
 
-static wefft_status load(wf_gpu *gpu, const wf_launch *launch, wf_kernel **kernel) {
+static wefft_status load(wf_gpu *gpu, const wf_launch *launch, wf_block image, wf_kernel **kernel) {
     opencl_kernel *loaded = calloc(1, sizeof *loaded);
     if (!loaded || pthread_mutex_init(&loaded->lock, NULL) != 0) {
         free(loaded);
         return WF_OUT_OF_HOST_MEMORY();
     }
     loaded->kernel.bytes = PROGRAM_BYTES;
-    wefft_status status = build_safely(opencl_of(gpu), launch, loaded);
+    wefft_status status = build_safely(opencl_of(gpu), launch, image, loaded);
     if (status == WEFFT_OK)
         *kernel = &loaded->kernel;
     else
         unload(gpu, &loaded->kernel);
     return status;
+}
+
+/* A program has a binary for each device of its context, which may be the caller's. Not every
+ * driver lets the others be left out. */
+static void fetch_binary(const wf_opencl *cl, wf_cl_program program, wf_bytes *image) {
+    enum { MOST_DEVICES = 64 };
+    const wf_opencl_api *api = &cl->api;
+    void *devices[MOST_DEVICES] = {0};
+    size_t sizes[MOST_DEVICES] = {0};
+    char *binaries[MOST_DEVICES] = {0};
+    uint32_t count = 0;
+    if (api->program_info(program, WF_CL_PROGRAM_NUM_DEVICES, sizeof count, &count, NULL) ||
+        count > MOST_DEVICES ||
+        api->program_info(program, WF_CL_PROGRAM_DEVICES, count * sizeof *devices, devices, NULL) ||
+        api->program_info(program, WF_CL_PROGRAM_BINARY_SIZES, count * sizeof *sizes, sizes, NULL))
+        return;
+    bool fetched = true;
+    for (uint32_t i = 0; i < count; i++) {
+        binaries[i] = malloc(sizes[i] + 1);
+        fetched &= binaries[i] != NULL;
+    }
+    fetched =
+        fetched && api->program_info(program, WF_CL_PROGRAM_BINARIES, count * sizeof *binaries,
+                                     binaries, NULL) == WF_CL_SUCCESS;
+    for (uint32_t i = 0; i < count; i++) {
+        if (fetched && devices[i] == cl->device && !image->data)
+            *image = (wf_bytes){.data = binaries[i], .size = sizes[i], .capacity = sizes[i]};
+        else
+            free(binaries[i]);
+    }
+}
+
+static wefft_status compile(wf_gpu *gpu, const wf_launch *launch, wf_bytes *image,
+                            wf_kernel **kernel) {
+    WF_TRY(load(gpu, launch, (wf_block){0}, kernel));
+    if (image)
+        fetch_binary(opencl_of(gpu), ((opencl_kernel *)*kernel)->program, image);
+    return WEFFT_OK;
 }
 
 /* ---- Execution ---- */
@@ -306,6 +348,7 @@ const wf_driver wf_opencl_driver = {
     .upload = upload,
     .download = download,
     .wait = wait_for_queue,
+    .compile = compile,
     .load = load,
     .unload = unload,
     .create_fence = create_fence,

@@ -32,6 +32,7 @@ typedef struct _cl_event *wf_cl_event;
     X(CL_INVALID_EVENT_WAIT_LIST, -57)                                                             \
     X(CL_INVALID_BUFFER_SIZE, -61)                                                                 \
     X(CL_TRUE, 1)                                                                                  \
+    X(CL_PLATFORM_VERSION, 0x0901)                                                                 \
     X(CL_PLATFORM_NAME, 0x0902)                                                                    \
     X(CL_DEVICE_TYPE_CPU, 2)                                                                       \
     X(CL_DEVICE_TYPE_GPU, 4)                                                                       \
@@ -44,6 +45,8 @@ typedef struct _cl_event *wf_cl_event;
     X(CL_DEVICE_GLOBAL_MEM_SIZE, 0x101F)                                                           \
     X(CL_DEVICE_LOCAL_MEM_SIZE, 0x1023)                                                            \
     X(CL_DEVICE_NAME, 0x102B)                                                                      \
+    X(CL_DRIVER_VERSION, 0x102D)                                                                   \
+    X(CL_DEVICE_VERSION, 0x102F)                                                                   \
     X(CL_DEVICE_PLATFORM, 0x1031)                                                                  \
     X(CL_DEVICE_DOUBLE_FP_CONFIG, 0x1032)                                                          \
     X(CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, 0x4000)                                               \
@@ -59,6 +62,10 @@ typedef struct _cl_event *wf_cl_event;
     X(CL_MEM_COPY_HOST_PTR, 32)                                                                    \
     X(CL_MEM_SIZE, 0x1102)                                                                         \
     X(CL_MEM_CONTEXT, 0x1106)                                                                      \
+    X(CL_PROGRAM_NUM_DEVICES, 0x1162)                                                              \
+    X(CL_PROGRAM_DEVICES, 0x1163)                                                                  \
+    X(CL_PROGRAM_BINARY_SIZES, 0x1165)                                                             \
+    X(CL_PROGRAM_BINARIES, 0x1166)                                                                 \
     X(CL_PROGRAM_BUILD_LOG, 0x1183)                                                                \
     X(CL_KERNEL_WORK_GROUP_SIZE, 0x11B0)
 
@@ -98,6 +105,9 @@ typedef struct _cl_event *wf_cl_event;
       size_t, WF_CL_EVENTS)                                                                        \
     X(create_program, clCreateProgramWithSource, wf_cl_program, wf_cl_context, uint32_t,           \
       const char **, const size_t *, int32_t *)                                                    \
+    X(restore_program, clCreateProgramWithBinary, wf_cl_program, wf_cl_context, uint32_t,          \
+      const wf_cl_device *, const size_t *, const unsigned char **, int32_t *, int32_t *)          \
+    X(program_info, clGetProgramInfo, int32_t, wf_cl_program, WF_CL_QUERY)                         \
     X(build, clBuildProgram, int32_t, wf_cl_program, uint32_t, const wf_cl_device *, const char *, \
       void (*)(wf_cl_program, void *), void *)                                                     \
     X(build_info, clGetProgramBuildInfo, int32_t, wf_cl_program, wf_cl_device, WF_CL_QUERY)        \

@@ -200,6 +200,19 @@ static void write_names(wf_opencl *cl, const device_list *list) {
                    gpu->limits.fp64 ? "" : ", no f64");
 }
 
+static void describe_compiler(wf_opencl *cl) {
+    char model[160] = "", features[160] = "", driver[128] = "", platform[224] = "";
+    (void)cl->api.device_info(cl->device, WF_CL_DEVICE_NAME, sizeof model, model, NULL);
+    (void)cl->api.device_info(cl->device, WF_CL_DEVICE_VERSION, sizeof features, features, NULL);
+    (void)cl->api.device_info(cl->device, WF_CL_DRIVER_VERSION, sizeof driver, driver, NULL);
+    (void)cl->api.platform_info(platform_of(cl, cl->device), WF_CL_PLATFORM_VERSION,
+                                sizeof platform, platform, NULL);
+    wf_compiler *compiler = &cl->gpu.compiler;
+    compiler->options = "-w"; /* some compilers print a count of their warnings */
+    (void)snprintf(compiler->target, sizeof compiler->target, "%s, %s", model, features);
+    (void)snprintf(compiler->version, sizeof compiler->version, "%s, %s", driver, platform);
+}
+
 /* Everything that follows once the context is held. */
 static wefft_status attach_device(wf_opencl *cl, wf_cl_device device, const device_list *list) {
     WF_TRY(wf_opencl_check(cl->api.retain_device(device), "retain the device"));
@@ -214,6 +227,7 @@ static wefft_status attach_device(wf_opencl *cl, wf_cl_device device, const devi
     cl->builds_one_at_a_time = is_simulator(cl, device);
     read_limits(cl);
     write_names(cl, list);
+    describe_compiler(cl);
     return WEFFT_OK;
 }
 
