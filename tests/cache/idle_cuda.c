@@ -29,6 +29,7 @@ static int setting(const char *name, int usual) {
 /* Arguments that are not needed are not declared. */
 /* clang-format off */
 CALL(cuInit, 0, void)
+CALL(cuGetExportTable, INVALID_VALUE, void) /* NVRTC asks for it */
 CALL(cuDriverGetVersion, (*version = 13000, 0), int *version)
 CALL(cuGetErrorString, ((void)error, *text = "refused", 0), unsigned error, const char **text)
 CALL(cuDeviceGetCount, (*count = 1, 0), int *count)

@@ -171,7 +171,7 @@ static void damaged_plans_are_refused_or_harmless(void **state) {
 static void a_cubin_tells_its_registers_and_stack(void **state) {
     (void)state;
     const char source[] = "__global__ void pick(float *p, int n) { float a[100];"
-                          "for (int i = 0; i < 100; i++) a[i] = p[i * n]; p[0] = a[n]; }";
+                          "for (int i = 0; i < n; i++) a[i] = p[i]; p[0] = a[n / 2]; }";
     wefft_device_close(open_target_or_skip("cuda:sm_90"));
     const int architectures[] = {75, 90, 120};
     for (int i = 0; i < COUNT_OF(architectures); i++) {

@@ -77,7 +77,9 @@ def test_a_writable_directory_does_not_change_a_cards_plan(cache, directory, tmp
 def test_a_miss_without_a_compiler_is_a_clear_error(cache, directory, problem, card):
     result = wefft("explain", problem, "--device", "cuda", **cache, **card, **NO_COMPILER)
     assert result.returncode == 1
-    assert f"not in the kernel cache ({directory}), and there is no compiler: NVRTC" in result.stderr
+    assert (
+        f"not in the kernel cache ({directory}), and there is no compiler: NVRTC" in result.stderr
+    )
 
 
 def test_auto_takes_a_card_without_a_compiler_only_with_a_named_directory(cache):

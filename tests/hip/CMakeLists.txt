@@ -29,8 +29,10 @@ endif()
 add_executable(test_hiprtc test_hiprtc.c)
 target_include_directories(test_hiprtc PRIVATE ${CMOCKA_INCLUDE_DIR})
 target_link_libraries(test_hiprtc PRIVATE wefft_test_samples wefft_cli_common ${CMOCKA_LIBRARY})
+set(WEFFT_ROCM_6 /opt/rocm CACHE PATH "The ROCm 6 whose hipRTC is tested")
 foreach(architecture gfx90a gfx942 gfx1100)
-  program_test(hiprtc_6_${architecture} "" test_hiprtc hip:${architecture} "hipRTC 6.")
+  program_test(hiprtc_6_${architecture} ROCM_PATH=${WEFFT_ROCM_6}
+    test_hiprtc hip:${architecture} "hipRTC 6.")
 endforeach()
 program_test(hiprtc_5_gfx90a ROCM_PATH= test_hiprtc hip:gfx90a "hipRTC 5.")
 
