@@ -140,7 +140,7 @@ static void the_current_context_is_adopted(void) {
     CUDA(push_context(primary));
     REQUIRE_OK(wefft_device_adopt_cuda(NULL, &adopted));
     REQUIRE(strcmp(wefft_device_name(adopted), wefft_device_name(device)) == 0);
-    REQUIRE(adopted->gpu->kernels == device->gpu->kernels);
+    REQUIRE(adopted->gpu->cache == device->gpu->cache);
     transform_once(adopted);
     wefft_device_close(adopted);
     REQUIRE(current_context() == primary);
@@ -151,7 +151,7 @@ static void two_contexts_on_one_gpu(void) {
     wf_cu_context second = create_context();
     wefft_device *adopted = NULL;
     REQUIRE_OK(wefft_device_adopt_cuda(second, &adopted));
-    REQUIRE(adopted->gpu->kernels != device->gpu->kernels);
+    REQUIRE(adopted->gpu->cache != device->gpu->cache);
     CUDA(push_context(primary));
     transform_once(adopted);
     REQUIRE(current_context() == primary);
