@@ -6,7 +6,7 @@
 #include "gpu/drivers/nvidia.h"
 #include "gpu/guarded.h"
 #include "gpu/simulator.h"
-#include "runtime/kernel_cache.h"
+#include "runtime/memory_cache.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -59,7 +59,9 @@ static wefft_status create_fence(wf_gpu *gpu, void **fence) {
     return WEFFT_OK;
 }
 
-static wefft_status load(wf_gpu *gpu, const wf_launch *launch, wf_kernel **kernel) {
+static wefft_status compile(wf_gpu *gpu, const wf_launch *launch, wf_bytes *image,
+                            wf_kernel **kernel) {
+    (void)image;
     (void)gpu;
     simulated_kernel *loaded = calloc(1, sizeof *loaded);
     if (!loaded)
@@ -126,7 +128,7 @@ static const wf_driver DRIVER = {.name = "simulated",
                                  .upload = upload,
                                  .download = download,
                                  .wait = wait_for,
-                                 .load = load,
+                                 .compile = compile,
                                  .unload = unload,
                                  .create_fence = create_fence,
                                  .destroy_fence = release,
@@ -150,6 +152,7 @@ wefft_status __wrap_wefft_device_open(const char *name, wefft_device **device) {
     *device = calloc(1, sizeof **device);
     atomic_init(&(*device)->holders, 1);
     (*device)->gpu = gpu;
-    return wf_kernel_cache_attach(gpu);
+    gpu->compiler = (wf_compiler){.options = "", .version = "the host's"};
+    return wf_cache_attach(gpu, &(wf_disk){.mode = WF_DISK_OFF});
 }
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
