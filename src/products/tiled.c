@@ -9,14 +9,15 @@
 typedef struct tiling {
     int rows, columns, slab;         /* of a block */
     int thread_rows, thread_columns; /* of the sums that a thread keeps */
+    int resident; /* blocks on a processor, which leaves each thread enough registers for f64 */
 } tiling;
 
 /* Larger tiles load less for each operation, and smaller ones give more blocks. */
-static const tiling TILINGS[] = {{128, 64, 8, 8, 4},
-                                 {64, 64, 16, 4, 4},
-                                 {32, 32, 32, 4, 2},
-                                 {16, 16, 16, 2, 2},
-                                 {8, 8, 4, 2, 2}};
+static const tiling TILINGS[] = {{128, 64, 8, 8, 4, 1},
+                                 {64, 64, 16, 4, 4, 2},
+                                 {32, 32, 32, 4, 2, 3},
+                                 {16, 16, 16, 2, 2, 4},
+                                 {8, 8, 4, 2, 2, 4}};
 enum { TILING_COUNT = sizeof TILINGS / sizeof *TILINGS, SMALLEST_EFFICIENT_TILING = 2 };
 enum { BLOCKS_PER_PROCESSOR = 2 };
 
@@ -143,8 +144,7 @@ static wefft_status build(wf_products *products, const tiling *tile, const wf_li
     (void)snprintf(products->route, sizeof products->route,
                    "own kernel, %lld tiles of %d x %d, %d threads each", (long long)launch.blocks,
                    tile->rows, tile->columns, launch.threads);
-    /* Two blocks of the largest tile leave too few registers for its sums in f64. */
-    int resident = tile == TILINGS && list->precision == WEFFT_F64 ? 1 : BLOCKS_PER_PROCESSOR;
+    int resident = (int)wf_max(tile->resident, list->precision == WEFFT_F32 ? 2 : 1);
     return wf_build_product_kernel(products, launch, resident, definitions, BODY, fit);
 }
 

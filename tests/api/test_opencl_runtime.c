@@ -6,7 +6,9 @@
 #include "runtime/program.h"
 
 #include <CL/cl.h>
+#include <math.h>
 #include <time.h>
+#include <wefft/rz.h>
 
 static wefft_device *opened; /* has a context of its own */
 static wefft_device *device; /* adopted from `context` */
@@ -249,6 +251,46 @@ static void launches_get_their_arguments_and_cleared_scratch(void **state) {
     wf_gpu_program_destroy(program);
 }
 
+/* The products and the z transform are separate programs, here on an out-of-order queue. With one
+ * cell along r, the matrix is the number pi J_1(alpha)^2 / J_0(alpha/2). */
+static void rz_parts_keep_their_order(void **state) {
+    (void)state;
+    const float field[] = {3, 1}, matrix = 1.263869F;
+    wefft_rz_grid grid = {WEFFT_RZ_GRID_INIT, .modes = 1, .nr = 1, .nz = 2, .radius = 1};
+    wefft_rz_problem problem = {WEFFT_RZ_PROBLEM_INIT, .fields = &(wefft_rz_field){0},
+                                .field_count = 1};
+    cl_command_queue queue = create_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+    wefft_rz_basis *basis = NULL;
+    wefft_rz_plan *plan = NULL;
+    assert_ok(wefft_rz_basis_create(device, &grid, &basis));
+    assert_ok(wefft_rz_plan_create(basis, &problem, &plan));
+    int64_t bytes = 512 + wefft_rz_plan_workspace_bytes(plan);
+    wefft_buffer memory;
+    assert_ok(wefft_alloc(device, bytes, &memory));
+    for (int brings_workspace = 0; brings_workspace < 2; brings_workspace++) {
+        void *gate = create_gate(), *done = NULL;
+        wefft_args args = {
+            WEFFT_ARGS_INIT, .arrays = &memory, .array_count = 1,     .out = {memory.handle, 256},
+            .queue = queue,  .wait_count = 1,   .wait_events = &gate, .done_event = &done};
+        args.workspace = (wefft_buffer){brings_workspace ? memory.handle : NULL, 512};
+        args.workspace_bytes = bytes - 512;
+        fill_with_nan(device, memory, bytes);
+        assert_ok(wefft_rz_execute(plan, &args));
+        assert_held_back(done);
+        assert_ok(wefft_upload(device, memory, field, sizeof field));
+        open_gate(gate);
+        await(done);
+        float spectrum[2][2];
+        assert_ok(wefft_download(device, spectrum, args.out, sizeof spectrum));
+        assert_true(fabsf(spectrum[0][0] - 2 * matrix) < 1e-4F &&
+                    fabsf(spectrum[1][0] - matrix) < 1e-4F);
+    }
+    wefft_free(device, memory);
+    wefft_rz_plan_destroy(plan);
+    wefft_rz_basis_destroy(basis);
+    clReleaseCommandQueue(queue);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_compile_error_carries_the_log),
@@ -259,6 +301,7 @@ int main(void) {
         cmocka_unit_test(objects_of_another_context_are_refused),
         cmocka_unit_test(events_on_an_in_order_queue),
         cmocka_unit_test(events_on_an_out_of_order_queue),
+        cmocka_unit_test(rz_parts_keep_their_order),
         cmocka_unit_test(an_empty_plan_passes_events_on),
         cmocka_unit_test(queues_take_turns_and_outlive_the_plan),
     };

@@ -232,6 +232,37 @@ static void check_large_tiles(wefft_device *device) {
     REQUIRE(unsetenv("WEFFT_LIMITS") == 0);
 }
 
+/* With rows for several bands, on each route. */
+static void check_threads(const char *route) {
+    random_stream random = {.seed = 2};
+    rz_case c = {.grid = {WEFFT_RZ_GRID_INIT, WEFFT_F64, 2, .nr = 21, .nz = 1100, .radius = 1},
+                 .problem.field_count = 1};
+    complete(&c);
+    contents input = {.real = {random_values(&random, &c.real[0])}}, outputs[2] = {0};
+    for (int i = 0; i < 2; i++) {
+        wefft_device *cpu = NULL;
+        wefft_rz_basis *basis = NULL;
+        REQUIRE_OK(wefft_device_open_cpu(
+            &(wefft_cpu_options){WEFFT_CPU_OPTIONS_INIT, .threads = 1 + 2 * i}, &cpu));
+        REQUIRE_OK(wefft_rz_basis_create(cpu, &c.grid, &basis));
+        wefft_rz_plan *plan = plan_on_route(basis, &c, route);
+        if (plan)
+            outputs[i] = run(cpu, plan, &c, &input);
+        wefft_rz_plan_destroy(plan);
+        wefft_rz_basis_destroy(basis);
+        wefft_device_close(cpu);
+    }
+    if (outputs[0].spectra && outputs[1].spectra) {
+        check_mode(&c, &input, outputs, 2, 0, 1);
+        for (int64_t i = 0; i < element_count(&c.spectra); i++)
+            REQUIRE(outputs[0].spectra[i].re == outputs[1].spectra[i].re &&
+                    outputs[0].spectra[i].im == outputs[1].spectra[i].im);
+    }
+    free_contents(&input);
+    free_contents(&outputs[0]);
+    free_contents(&outputs[1]);
+}
+
 static const double WAIST = 0.15;
 
 static double gaussian(int order, double r) {
@@ -432,8 +463,10 @@ static void check_named_target(void) {
 }
 
 static void fixed_checks(wefft_device *device) {
-    for (int i = 0; i < COUNT_OF(ROUTES); i++)
+    for (int i = 0; i < COUNT_OF(ROUTES); i++) {
         check_gaussian_pairs(device, ROUTES[i]);
+        check_threads(ROUTES[i]);
+    }
     check_kz();
     check_large_tiles(device);
     check_bad_grids(device);
