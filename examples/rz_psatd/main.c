@@ -20,6 +20,7 @@ static const double DISTANCE = 2 * NZ * DZ; /* twice around the periodic box */
  * 2 hold kr and kz. A complex number is [2], and a vector's components are +, - and z. The point's
  * own value is E+, and the op stores the other five. */
 /* clang-format off */
+/* NOLINTNEXTLINE(performance-type-promotion-in-math-fn): the same text serves f32 */
 WEFFT_DEFINE_CODE(psatd, 3, 1, 0,
     const real dt = parameter[0];
     const real kr = array[1][index[0] * shape[2] + index[2]], kz = array[2][index[1]];

@@ -5,6 +5,12 @@
 
 #include <stdlib.h>
 
+_Static_assert(sizeof(wf_product) == 12 * sizeof(int64_t), "the kernels read this layout");
+static const char COMMON[] =
+    "typedef struct { wide slot, start, pitch; } plane;\n"
+    "typedef struct { plane output, inputs[2]; wide matrices[2], sign; } product;\n"
+    "#define EACH(i, count) _Pragma(\"unroll\") for (int i = 0; i < (count); i++)\n";
+
 static void write_types(wefft_precision precision, const wf_dialect *dialect, wf_writer *out) {
     bool fp64 = precision == WEFFT_F64;
     wf_write(out, "%s%s", dialect->prelude, fp64 ? dialect->fp64 : "");
@@ -44,7 +50,7 @@ wefft_status wf_build_product_kernel(wf_products *products, wf_launch launch, in
     wf_writer out = {0};
     write_types(precision, gpu->driver->dialect, &out);
     write_slot_lookup(launch.slot_count, &out);
-    wf_write(&out, "%s", definitions);
+    wf_write(&out, "%s%s", COMMON, definitions);
     open_kernel(&launch, resident, gpu->driver->dialect, &out);
     wf_write(&out, "%s}\n", body);
     launch.source = out.text;

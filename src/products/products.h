@@ -28,7 +28,7 @@ typedef struct wf_product {
     int64_t matrices[2], sign;
 } wf_product;
 
-/* Then the library's own loops add the two planes as they load them, and multiply once. */
+/* Then the two planes can be added first, and multiplied once. */
 static inline bool wf_shares_matrix(const wf_product *product) {
     return product->sign != 0 && product->matrices[0] == product->matrices[1];
 }

@@ -45,8 +45,8 @@ wefft_status wf_use_host_loop(wf_products *products);
 wefft_status wf_use_host_blas(wf_products *products);
 
 /* kernel_frame.c: makes the program from one launch, of which the name, the shape and the tables
- * are set. The body follows `definitions`. It sees `table`, as wides, `count`, and SLOT(number),
- * which is a pointer to reals. */
+ * are set. The body follows `definitions`. It sees `table`, as wides; `count`; SLOT(number), a
+ * pointer to reals; the types `plane` and `product`; and EACH(i, count), an unrolled loop. */
 wefft_status wf_build_product_kernel(wf_products *products, wf_launch launch, int resident,
                                      const char *definitions, const char *body, wf_fit *fit);
 

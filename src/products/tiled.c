@@ -21,22 +21,17 @@ static const tiling TILINGS[] = {{128, 64, 8, 8, 4, 1},
 enum { TILING_COUNT = sizeof TILINGS / sizeof *TILINGS, SMALLEST_EFFICIENT_TILING = 2 };
 enum { BLOCKS_PER_PROCESSOR = 2 };
 
-/* The table is the list itself. */
-_Static_assert(sizeof(wf_product) == 12 * sizeof(int64_t), "the kernel reads this layout");
-static const char DEFINITIONS[] =
-    "typedef struct { wide slot, start, pitch; } plane;\n"
-    "typedef struct { plane output, inputs[2]; wide matrices[2], sign; } product;\n"
-    "#define ACROSS (COLUMNS / THREAD_COLUMNS)\n"
-    "#define DOWN (ROWS / THREAD_ROWS)\n"
-    "#define THREADS (ACROSS * DOWN)\n"
-    "#define INPUT_LOADS (ROWS * SLAB / THREADS)\n"
-    "#define MATRIX_LOADS (COLUMNS * SLAB / THREADS)\n"
-    "#define SLABS ((SIZE + SLAB - 1) / SLAB)\n"
-    "#define COLUMN_TILES ((SIZE + COLUMNS - 1) / COLUMNS)\n"
-    "#define STAGED_PITCH (SLAB + 2)\n"
-    "#define EACH(i, count) _Pragma(\"unroll\") for (int i = 0; i < (count); i++)\n";
+static const char DEFINITIONS[] = "#define ACROSS (COLUMNS / THREAD_COLUMNS)\n"
+                                  "#define DOWN (ROWS / THREAD_ROWS)\n"
+                                  "#define THREADS (ACROSS * DOWN)\n"
+                                  "#define INPUT_LOADS (ROWS * SLAB / THREADS)\n"
+                                  "#define MATRIX_LOADS (COLUMNS * SLAB / THREADS)\n"
+                                  "#define SLABS ((SIZE + SLAB - 1) / SLAB)\n"
+                                  "#define COLUMN_TILES ((SIZE + COLUMNS - 1) / COLUMNS)\n"
+                                  "#define STAGED_PITCH (SLAB + 2)\n";
 
-/* Loads beyond a plane's edge take its last row or column instead. Such rows are never stored, and
+/* The table is the list itself.
+ * Loads beyond a plane's edge take its last row or column instead. Such rows are never stored, and
  * such columns meet the zeros around the matrix. */
 static const char BODY[] =
     "    LOCAL real *const staged_matrix = (LOCAL real *)tile;\n"

@@ -40,6 +40,7 @@ if(WEFFT_TESTS)
     target_link_options(test_rz PRIVATE LINKER:--wrap=${function})
   endforeach()
 
+  add_skippable_test(test_rz_mock_blas test_rz simulated 6 8 8000)
   add_skippable_test(test_rz_python ${PROJECT_SOURCE_DIR}/tests/cli/run_pytest.sh ${WEFFT_PYTHON}
     ${CMAKE_CURRENT_SOURCE_DIR}/test_rz.py)
   set_tests_properties(test_rz_python PROPERTIES ENVIRONMENT

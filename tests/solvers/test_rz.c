@@ -109,6 +109,7 @@ static wide *mode_of(const rz_case *c, const contents *values, bool spectral, in
     int64_t cells = c->grid.nz * c->grid.nr;
     wide *result = allocate(cells, sizeof(wide));
     const wide *planes = values->real[field];
+    REQUIRE(spectral ? values->spectra : planes);
     for (int64_t i = 0; i < cells; i++) {
         if (spectral)
             result[i] = values->spectra[(field * c->grid.modes + mode) * cells + i];
@@ -452,7 +453,7 @@ static void check_named_target(void) {
         wefft_rz_plan *plan = plan_on_route(basis, &c, ROUTES[i]);
         size_t length = wefft_rz_plan_describe(plan, WEFFT_DETAIL_PASSES, text, sizeof text);
         REQUIRE(length == strlen(text) && strstr(text, "passes: 1\n"));
-        REQUIRE(strstr(text, i ? "10 products in 3 calls" : "own kernel"));
+        REQUIRE(strstr(text, i ? "4 sums, 6 products in 1 call" : "own kernel"));
         REQUIRE(wefft_rz_plan_describe(plan, WEFFT_DETAIL_PASSES, NULL, 0) == length);
         REQUIRE(wefft_rz_execute(plan, &(wefft_args){WEFFT_ARGS_INIT}) != WEFFT_OK &&
                 strstr(wefft_last_error(), "cannot execute"));

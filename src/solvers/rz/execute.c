@@ -48,6 +48,7 @@ typedef struct execution {
     const wefft_buffer *fields;
     wefft_args z_args; /* valid, and with a workspace */
     wf_run z_run;
+    void *chain; /* a fence for this run alone */
 } execution;
 
 static wefft_status run_products(const execution *work) {
@@ -103,10 +104,9 @@ static wefft_status run_in_workspace(execution *work, void **fence) {
         return run_fenced(work, gpu, fence);
     if (!gpu || !gpu->driver->takes_events)
         return run_parts(work);
-    void *chain = NULL;
-    WF_TRY(gpu->driver->create_fence(gpu, &chain));
-    wefft_status status = run_fenced(work, gpu, &chain);
-    gpu->driver->destroy_fence(gpu, chain);
+    WF_TRY(gpu->driver->create_fence(gpu, &work->chain));
+    wefft_status status = run_fenced(work, gpu, &work->chain);
+    gpu->driver->destroy_fence(gpu, work->chain);
     return status;
 }
 

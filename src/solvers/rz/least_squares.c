@@ -14,11 +14,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { WIDTH = 16, POWER_STEPS = 16 };
+enum { WIDTH = 32, POWER_STEPS = 16 };
 
 #define INLINE static inline __attribute__((always_inline))
 
 typedef double strip_row[WIDTH];
+
+/* Left to itself, the compiler vectorises down the strip and not across it. */
+typedef double quad __attribute__((vector_size(4 * sizeof(double)), may_alias));
+enum { QUADS = WIDTH / 4 };
 
 /* Column k of `packed` has R above the diagonal, and from there down the v of I - v v^T. */
 typedef struct factors {
@@ -27,16 +31,25 @@ typedef struct factors {
     strip_row *strip;
 } factors;
 
+/* The sum of weights[i] * strip[i] over a range of i. */
+INLINE void combine_rows(const factors *qr, const double *weights, int64_t begin, int64_t end,
+                         quad sum[QUADS]) {
+    for (int j = 0; j < QUADS; j++)
+        sum[j] = (quad){0};
+    for (int64_t i = begin; i < end; i++)
+        for (int j = 0; j < QUADS; j++)
+            sum[j] += weights[i] * ((const quad *)qr->strip[i])[j];
+}
+
 INLINE void reflect(const factors *qr, int64_t k) {
-    const double *restrict v = qr->packed + k * qr->length;
-    strip_row *restrict strip = qr->strip;
-    strip_row dot = {0};
-    for (int64_t i = k; i < qr->length; i++)
-        for (int lane = 0; lane < WIDTH; lane++)
-            dot[lane] += v[i] * strip[i][lane];
-    for (int64_t i = k; i < qr->length; i++)
-        for (int lane = 0; lane < WIDTH; lane++)
-            strip[i][lane] -= v[i] * dot[lane];
+    const double *v = qr->packed + k * qr->length;
+    quad dot[QUADS], *row = (quad *)qr->strip[k];
+    combine_rows(qr, v, k, qr->length, dot);
+    for (int64_t i = k, end = qr->length; i < end; i++, row += QUADS) {
+        double weight = v[i];
+        for (int j = 0; j < QUADS; j++)
+            row[j] -= weight * dot[j];
+    }
 }
 
 /* From column k, which is a lane of the strip and has met all earlier reflections. */
@@ -69,13 +82,10 @@ INLINE void factor_strip(const factors *qr, const double *columns, int64_t first
 INLINE void solve_strip(const factors *qr, double *rows, int64_t first) {
     memset(qr->strip, 0, (size_t)qr->length * sizeof *qr->strip);
     for (int64_t i = first; i < qr->count; i++) {
-        const double *column = qr->packed + i * qr->length;
-        strip_row sum = {0};
-        for (int64_t k = first; k < i; k++)
-            for (int lane = 0; lane < WIDTH; lane++)
-                sum[lane] += column[k] * qr->strip[k][lane];
+        quad sum[QUADS];
+        combine_rows(qr, qr->packed + i * qr->length, first, i, sum);
         for (int lane = 0; lane < WIDTH; lane++)
-            qr->strip[i][lane] = ((i == first + lane) - sum[lane]) / qr->diagonal[i];
+            qr->strip[i][lane] = ((i == first + lane) - sum[lane / 4][lane % 4]) / qr->diagonal[i];
     }
     for (int64_t k = qr->count - 1; k >= 0; k--)
         reflect(qr, k);
@@ -98,7 +108,7 @@ WF_WIDE_VECTORS static void invert_widely(const factors *qr, const double *colum
 wefft_status wf_pseudo_invert(const double *columns, int64_t count, int64_t length, double *rows) {
     factors qr = {.count = count,
                   .length = length,
-                  .packed = malloc((size_t)((count + 1) * length) * sizeof(double)),
+                  .packed = calloc((size_t)((count + 1) * length), sizeof(double)),
                   .strip = aligned_alloc(sizeof(strip_row), (size_t)length * sizeof(strip_row))};
     bool has_memory = qr.packed && qr.strip;
     if (has_memory) {

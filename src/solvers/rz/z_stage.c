@@ -11,7 +11,7 @@
 /* The arrays are the planes, and each wf_weave's planes and factors. The settings are the number of
  * modes and the scalars in a plane. `offset` is the place within a plane. */
 #define LOCATE_PARTS                                                                               \
-    const int weave = index[0] * (int)setting[0] + index[1];                                       \
+    const wide weave = index[0] * setting[0] + index[1];                                           \
     const wide first = offset + integers[1][2 * weave] * setting[1];                               \
     const wide second = offset + integers[1][2 * weave + 1] * setting[1];                          \
     const real2 factors = load_pair(array[2], weave)
