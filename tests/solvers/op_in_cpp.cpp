@@ -2,6 +2,7 @@
 #include <wefft/convolve.h>
 #include <wefft/op.h>
 #include <wefft/pme.h>
+#include <wefft/rz.h>
 
 /* clang-format off */
 WEFFT_DEFINE_CODE(shift, 1, 1, 1,

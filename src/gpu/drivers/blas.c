@@ -8,11 +8,10 @@
 #include "gpu/drivers/library.h"
 
 #include <pthread.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { PATH_CAPACITY = 4096, SYMBOL_COUNT = sizeof(wf_blas_api) / sizeof(void (*)(void)) };
+enum { SYMBOL_COUNT = sizeof(wf_blas_api) / sizeof(void (*)(void)) };
 
 #define CUBLAS_SYMBOL(member, function, suffix, ...)                                               \
     {"cublas" #function suffix, offsetof(wf_blas_api, member), false},
@@ -71,16 +70,11 @@ static wefft_status within_context(const wf_blas *blas, wf_cuda_purpose purpose,
 /* ---- Opening ---- */
 
 static void *open_file(const wf_blas_vendor *vendor, const char *file) {
-    static const char *const FOLDERS[] = {"lib64", "lib"};
     const char *roots[] = {getenv(vendor->root_variable), vendor->root};
     void *library = wf_open_library(file);
-    for (int i = 0; i < 4 && !library; i++) {
-        char path[PATH_CAPACITY];
-        if (roots[i / 2] && *roots[i / 2] &&
-            snprintf(path, sizeof path, "%s/%s/%s", roots[i / 2], FOLDERS[i % 2], file) <
-                PATH_CAPACITY)
-            library = wf_open_library(path);
-    }
+    for (size_t i = 0; i < sizeof roots / sizeof *roots && !library; i++)
+        if (roots[i] && *roots[i])
+            library = wf_open_in_toolkit(roots[i], file);
     return library;
 }
 
