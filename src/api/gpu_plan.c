@@ -77,7 +77,7 @@ static bool restore_unpacked(wefft_plan *plan, wf_unpacked_plan *unpacked) {
     return restored;
 }
 
-static bool restore(wefft_plan *plan, wf_block packed, const wf_limits *limits, wf_choice *choice) {
+static bool restore(wefft_plan *plan, wf_slice packed, const wf_limits *limits, wf_choice *choice) {
     wf_unpacked_plan unpacked = {0};
     bool restored = wf_outline_recipe(&plan->request.recipe, &plan->passes) == WEFFT_OK &&
                     wf_unpack_plan(packed, limits, &plan->passes, &unpacked) &&
@@ -95,12 +95,12 @@ static void free_packed(wf_gpu *gpu, void *packed) {
     free(packed);
 }
 
-/* The value is a wf_block, followed by its bytes. */
-static void keep_in_memory(wf_gpu *gpu, wf_cached *cached, wf_block packed) {
-    wf_block *kept = malloc(sizeof *kept + packed.size);
+/* The value is a wf_slice, followed by its bytes. */
+static void keep_in_memory(wf_gpu *gpu, wf_cached *cached, wf_slice packed) {
+    wf_slice *kept = malloc(sizeof *kept + packed.size);
     if (!kept)
         return;
-    *kept = (wf_block){memcpy(kept + 1, packed.data, packed.size), packed.size};
+    *kept = (wf_slice){memcpy(kept + 1, packed.data, packed.size), packed.size};
     wf_cache_fill(gpu, cached, kept, (int64_t)packed.size, free_packed);
 }
 
@@ -111,12 +111,12 @@ static bool recall(wefft_plan *plan, const wf_limits *limits, bool measured, wf_
     wf_cached *cached = NULL;
     bool hit = wf_cache_claim(gpu, &key, true, &cached) == WEFFT_OK;
     if (hit && cached->value) {
-        hit = restore(plan, *(const wf_block *)cached->value, limits, choice);
+        hit = restore(plan, *(const wf_slice *)cached->value, limits, choice);
     } else if (hit) {
         hit = wf_disk_read(wf_cache_disk(gpu), cached->key, gpu->compiler.version, &stored) &&
-              restore(plan, wf_block_of(&stored), limits, choice);
+              restore(plan, wf_slice_of(&stored), limits, choice);
         if (hit)
-            keep_in_memory(gpu, cached, wf_block_of(&stored));
+            keep_in_memory(gpu, cached, wf_slice_of(&stored));
     }
     wf_cache_release(gpu, cached);
     free(stored.data);
@@ -145,10 +145,10 @@ static wefft_status remember(const wefft_plan *plan, const wf_limits *limits, bo
     wefft_status status =
         packed.failed ? WF_OUT_OF_HOST_MEMORY() : wf_cache_claim(gpu, &key, false, &cached);
     if (status == WEFFT_OK)
-        status = wf_disk_write(wf_cache_disk(gpu), wf_block_of(&key), gpu->compiler.version,
-                               wf_block_of(&packed));
+        status = wf_disk_write(wf_cache_disk(gpu), wf_slice_of(&key), gpu->compiler.version,
+                               wf_slice_of(&packed));
     if (status == WEFFT_OK && cached && !cached->value)
-        keep_in_memory(gpu, cached, wf_block_of(&packed));
+        keep_in_memory(gpu, cached, wf_slice_of(&packed));
     wf_cache_release(gpu, cached);
     free(packed.data);
     free(key.data);

@@ -55,7 +55,7 @@ static void put_launch(wf_bytes *out, const wf_launch *from) {
     PUT(sums.count)
     wf_put_text(out, from->name);
     wf_put_text(out, from->source);
-    wf_put_block(out, (wf_block){from->tables, from->tables ? (size_t)from->table_bytes : 0});
+    wf_put_block(out, (wf_slice){from->tables, from->tables ? (size_t)from->table_bytes : 0});
 }
 
 static void put_launches(wf_bytes *out, const wf_launch_list *from) {
@@ -109,7 +109,7 @@ static void get_launch(wf_reader *in, wf_launch *to) {
     if (!in->failed)
         memcpy(to->name, name, strlen(name) + 1);
     to->source = (char *)wf_get_text(in);
-    wf_block tables = wf_get_block(in);
+    wf_slice tables = wf_get_block(in);
     to->tables = tables.size ? (void *)tables.data : NULL;
     to->table_bytes = (int64_t)tables.size;
 }
@@ -138,7 +138,7 @@ static void get_launches(wf_reader *in, const wf_pass_list *outline, wf_unpacked
     }
 }
 
-bool wf_unpack_plan(wf_block packed, const wf_limits *limits, const wf_pass_list *outline,
+bool wf_unpack_plan(wf_slice packed, const wf_limits *limits, const wf_pass_list *outline,
                     wf_unpacked_plan *plan) {
     wf_reader in = {.rest = packed};
     *plan = (wf_unpacked_plan){0};

@@ -20,7 +20,7 @@ typedef struct wf_unpacked_plan {
 
 /* `limits` are those in the key, and `outline` is the recipe's. False for bytes that make no such
  * plan, or if memory ran out. */
-bool wf_unpack_plan(wf_block packed, const wf_limits *limits, const wf_pass_list *outline,
+bool wf_unpack_plan(wf_slice packed, const wf_limits *limits, const wf_pass_list *outline,
                     wf_unpacked_plan *plan);
 
 #endif

@@ -73,10 +73,10 @@ static void put_op(wf_bytes *key, const wf_op *from) {
     OP_FIELDS(PUT, WF_SKIP_FIELD)
     for (int i = 0; i < from->code.arrays; i++)
         wf_put_number(key, from->arrays[i]);
-    wf_put_block(key, (wf_block){(const char *)from->shape, sizeof from->shape});
-    wf_put_block(key, (wf_block){(const char *)from->origin, sizeof from->origin});
-    wf_put_block(key, (wf_block){(const char *)from->strides, sizeof from->strides});
-    wf_put_block(key, (wf_block){(const char *)from->settings, sizeof from->settings});
+    wf_put_block(key, (wf_slice){(const char *)from->shape, sizeof from->shape});
+    wf_put_block(key, (wf_slice){(const char *)from->origin, sizeof from->origin});
+    wf_put_block(key, (wf_slice){(const char *)from->strides, sizeof from->strides});
+    wf_put_block(key, (wf_slice){(const char *)from->settings, sizeof from->settings});
 }
 
 static void put_recipe(wf_bytes *key, const wf_recipe *from) {

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool wf_same_block(wf_block a, wf_block b) {
+bool wf_same_slice(wf_slice a, wf_slice b) {
     return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);
 }
 
@@ -14,7 +14,7 @@ static uint64_t mix(uint64_t sum, uint64_t word) {
     return sum ^ sum >> 29;
 }
 
-uint64_t wf_checksum(wf_block block) {
+uint64_t wf_checksum(wf_slice block) {
     uint64_t sum = mix(1, block.size), word = 0;
     size_t at = 0;
     for (; block.size - at >= sizeof word; at += sizeof word) {
@@ -47,38 +47,38 @@ void wf_put_number(wf_bytes *out, int64_t number) {
     append(out, &number, sizeof number);
 }
 
-void wf_put_block(wf_bytes *out, wf_block block) {
+void wf_put_block(wf_bytes *out, wf_slice block) {
     wf_put_number(out, (int64_t)block.size);
     append(out, block.data, block.size);
 }
 
 void wf_put_text(wf_bytes *out, const char *text) {
-    wf_put_block(out, (wf_block){text, strlen(text) + 1});
+    wf_put_block(out, (wf_slice){text, strlen(text) + 1});
 }
 
-static wf_block take(wf_reader *in, size_t size) {
+static wf_slice take(wf_reader *in, size_t size) {
     in->failed |= size > in->rest.size;
     if (in->failed)
-        return (wf_block){"", 0};
-    wf_block taken = {in->rest.data, size};
-    in->rest = (wf_block){in->rest.data + size, in->rest.size - size};
+        return (wf_slice){"", 0};
+    wf_slice taken = {in->rest.data, size};
+    in->rest = (wf_slice){in->rest.data + size, in->rest.size - size};
     return taken;
 }
 
 int64_t wf_get_number(wf_reader *in, int64_t least, int64_t most) {
     int64_t number = least;
-    wf_block word = take(in, sizeof number);
+    wf_slice word = take(in, sizeof number);
     memcpy(&number, word.data, word.size);
     in->failed |= number < least || number > most;
     return in->failed ? least : number;
 }
 
-wf_block wf_get_block(wf_reader *in) {
+wf_slice wf_get_block(wf_reader *in) {
     return take(in, (size_t)wf_get_number(in, 0, PTRDIFF_MAX));
 }
 
 const char *wf_get_text(wf_reader *in) {
-    wf_block text = wf_get_block(in);
+    wf_slice text = wf_get_block(in);
     in->failed |= text.size == 0 || text.data[text.size - 1] != '\0';
     return in->failed ? "" : text.data;
 }

@@ -189,7 +189,7 @@ static void respect_cap(wf_disk *disk, int directory, int64_t written) {
 
 /* ---- Entries ---- */
 
-static void name_entry(wf_block key, char name[NAME_CAPACITY]) {
+static void name_entry(wf_slice key, char name[NAME_CAPACITY]) {
     (void)snprintf(name, NAME_CAPACITY, "%016" PRIx64 "%s", wf_checksum(key), SUFFIX);
 }
 
@@ -210,14 +210,14 @@ static bool read_whole(int file, wf_bytes *whole) {
 }
 
 /* Leaves only the contents, at the start, where they are aligned. */
-static bool unwrap(wf_bytes *entry, wf_block key, const char *compiler) {
-    wf_reader in = {.rest = wf_block_of(entry)};
+static bool unwrap(wf_bytes *entry, wf_slice key, const char *compiler) {
+    wf_reader in = {.rest = wf_slice_of(entry)};
     wf_get_number(&in, MAGIC, MAGIC);
     uint64_t checksum = (uint64_t)wf_get_number(&in, INT64_MIN, INT64_MAX);
-    if (checksum != wf_checksum(in.rest) || !wf_same_block(wf_get_block(&in), key))
+    if (checksum != wf_checksum(in.rest) || !wf_same_slice(wf_get_block(&in), key))
         return false;
     const char *maker = wf_get_text(&in);
-    wf_block contents = wf_get_block(&in);
+    wf_slice contents = wf_get_block(&in);
     if (!wf_read_to_end(&in) || contents.size == 0 || (compiler[0] && strcmp(compiler, maker) != 0))
         return false;
     memmove(entry->data, contents.data, contents.size);
@@ -225,7 +225,7 @@ static bool unwrap(wf_bytes *entry, wf_block key, const char *compiler) {
     return true;
 }
 
-bool wf_disk_read(const wf_disk *disk, wf_block key, const char *compiler, wf_bytes *contents) {
+bool wf_disk_read(const wf_disk *disk, wf_slice key, const char *compiler, wf_bytes *contents) {
     *contents = (wf_bytes){0};
     int directory = disk->mode == WF_DISK_OFF ? -1 : open_directory(disk);
     if (directory < 0)
@@ -247,7 +247,7 @@ bool wf_disk_read(const wf_disk *disk, wf_block key, const char *compiler, wf_by
     return hit;
 }
 
-static wf_bytes wrap(wf_block key, const char *compiler, wf_block contents) {
+static wf_bytes wrap(wf_slice key, const char *compiler, wf_slice contents) {
     wf_bytes entry = {0};
     wf_put_number(&entry, MAGIC);
     wf_put_number(&entry, 0);
@@ -256,14 +256,14 @@ static wf_bytes wrap(wf_block key, const char *compiler, wf_block contents) {
     wf_put_block(&entry, contents);
     if (!entry.failed) {
         uint64_t sum =
-            wf_checksum((wf_block){entry.data + HEADER_BYTES, entry.size - HEADER_BYTES});
+            wf_checksum((wf_slice){entry.data + HEADER_BYTES, entry.size - HEADER_BYTES});
         memcpy(entry.data + sizeof MAGIC, &sum, sizeof sum);
     }
     return entry;
 }
 
 /* This and the next return 0 or an errno. */
-static int write_whole(int file, wf_block whole) {
+static int write_whole(int file, wf_slice whole) {
     /* Writing past the limit would raise a signal. */
     struct rlimit limit;
     if (whole.size > MOST_ENTRY_BYTES ||
@@ -279,7 +279,7 @@ static int write_whole(int file, wf_block whole) {
 }
 
 /* Readers see a whole file or none. After a crash, the checksum stands in for an fsync. */
-static int publish(int directory, const char *name, wf_block entry) {
+static int publish(int directory, const char *name, wf_slice entry) {
     static atomic_uint drafts;
     struct timespec now; /* for processes on other nodes */
     (void)clock_gettime(CLOCK_REALTIME, &now);
@@ -299,7 +299,7 @@ static int publish(int directory, const char *name, wf_block entry) {
     return error;
 }
 
-wefft_status wf_disk_write(wf_disk *disk, wf_block key, const char *compiler, wf_block contents) {
+wefft_status wf_disk_write(wf_disk *disk, wf_slice key, const char *compiler, wf_slice contents) {
     if (!wf_disk_is_written(disk))
         return WEFFT_OK;
     bool must_succeed = disk->mode == WF_DISK_PRECOMPILE;
@@ -312,7 +312,7 @@ wefft_status wf_disk_write(wf_disk *disk, wf_block key, const char *compiler, wf
     name_entry(key, name);
     make_directory(disk);
     int directory = open_directory(disk);
-    int error = directory < 0 ? errno : publish(directory, name, wf_block_of(&entry));
+    int error = directory < 0 ? errno : publish(directory, name, wf_slice_of(&entry));
     if (directory >= 0) {
         respect_cap(disk, directory, (int64_t)entry.size);
         (void)close(directory);

@@ -37,9 +37,9 @@ static inline bool wf_disk_is_written(const wf_disk *disk) {
 }
 
 /* `compiler` is this machine's; "", for none, accepts any. On a hit the caller frees the data. */
-bool wf_disk_read(const wf_disk *disk, wf_block key, const char *compiler, wf_bytes *contents);
+bool wf_disk_read(const wf_disk *disk, wf_slice key, const char *compiler, wf_bytes *contents);
 
 /* Fails only when precompiling. */
-wefft_status wf_disk_write(wf_disk *disk, wf_block key, const char *compiler, wf_block contents);
+wefft_status wf_disk_write(wf_disk *disk, wf_slice key, const char *compiler, wf_slice contents);
 
 #endif

@@ -40,8 +40,8 @@ static wf_kernel *load_stored(wf_gpu *gpu, const char *target, const wf_launch *
     wf_kernel *kernel = NULL;
     wf_bytes key = disk_key(gpu, target, launch), image = {0};
     bool loaded = !key.failed &&
-                  wf_disk_read(disk, wf_block_of(&key), gpu->compiler.version, &image) &&
-                  gpu->driver->load(gpu, launch, wf_block_of(&image), &kernel) == WEFFT_OK;
+                  wf_disk_read(disk, wf_slice_of(&key), gpu->compiler.version, &image) &&
+                  gpu->driver->load(gpu, launch, wf_slice_of(&image), &kernel) == WEFFT_OK;
     free(key.data);
     free(image.data);
     return loaded ? kernel : NULL;
@@ -52,10 +52,10 @@ static const char *own_target(const wf_gpu *gpu) {
     return gpu->compiler.exact_target[0] ? gpu->compiler.exact_target : gpu->compiler.target;
 }
 
-static wefft_status store(wf_gpu *gpu, const wf_launch *launch, wf_block image) {
+static wefft_status store(wf_gpu *gpu, const wf_launch *launch, wf_slice image) {
     wf_bytes key = disk_key(gpu, own_target(gpu), launch);
     wefft_status status = key.failed ? WF_OUT_OF_HOST_MEMORY()
-                                     : wf_disk_write(wf_cache_disk(gpu), wf_block_of(&key),
+                                     : wf_disk_write(wf_cache_disk(gpu), wf_slice_of(&key),
                                                      gpu->compiler.version, image);
     free(key.data);
     return status;
@@ -72,7 +72,7 @@ static wefft_status compile(wf_gpu *gpu, const wf_launch *launch, wf_kernel **ke
     wefft_status status =
         gpu->driver->compile(gpu, launch, wf_disk_is_written(disk) ? &image : NULL, kernel);
     if (status == WEFFT_OK && image.size > 0) {
-        status = store(gpu, launch, wf_block_of(&image));
+        status = store(gpu, launch, wf_slice_of(&image));
         if (status != WEFFT_OK)
             gpu->driver->unload(gpu, *kernel);
     }
@@ -116,7 +116,7 @@ wefft_status wf_kernel_find(wf_gpu *gpu, const wf_launch *launch, wf_cached **ke
 wefft_status wf_tables_acquire(wf_gpu *gpu, const wf_launch *launch, wf_cached **tables) {
     wf_bytes key = {0};
     wf_put_text(&key, "tables");
-    wf_put_block(&key, (wf_block){launch->tables, (size_t)launch->table_bytes});
+    wf_put_block(&key, (wf_slice){launch->tables, (size_t)launch->table_bytes});
     wefft_status status = wf_cache_claim(gpu, &key, true, tables);
     free(key.data);
     if (!*tables || (*tables)->value)

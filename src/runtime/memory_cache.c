@@ -37,9 +37,9 @@ static wf_cache *caches;
 
 /* ---- Entries ---- */
 
-static entry *find(const wf_cache *cache, wf_block key, uint64_t hash) {
+static entry *find(const wf_cache *cache, wf_slice key, uint64_t hash) {
     entry *found = cache->entries;
-    while (found && !(found->hash == hash && wf_same_block(found->cached.key, key)))
+    while (found && !(found->hash == hash && wf_same_slice(found->cached.key, key)))
         found = found->next;
     return found;
 }
@@ -57,7 +57,7 @@ static void take_out(wf_cache *cache, entry *removed) {
     removed->next = NULL;
 }
 
-static entry *add_unfilled(wf_cache *cache, wf_block key, uint64_t hash) {
+static entry *add_unfilled(wf_cache *cache, wf_slice key, uint64_t hash) {
     entry *added = malloc(sizeof *added + key.size);
     if (!added)
         return NULL;
@@ -101,16 +101,16 @@ wefft_status wf_cache_claim(wf_gpu *gpu, const wf_bytes *key, bool patient, wf_c
     if (key->failed)
         return WF_OUT_OF_HOST_MEMORY();
     wf_cache *cache = gpu->cache;
-    uint64_t hash = wf_checksum(wf_block_of(key));
+    uint64_t hash = wf_checksum(wf_slice_of(key));
     pthread_mutex_lock(&cache->lock);
-    entry *found = find(cache, wf_block_of(key), hash);
+    entry *found = find(cache, wf_slice_of(key), hash);
     while (found && !found->cached.value && patient) {
         pthread_cond_wait(&cache->claim_settled, &cache->lock);
-        found = find(cache, wf_block_of(key), hash);
+        found = find(cache, wf_slice_of(key), hash);
     }
     bool busy = found && !found->cached.value;
     if (!found)
-        found = add_unfilled(cache, wf_block_of(key), hash);
+        found = add_unfilled(cache, wf_slice_of(key), hash);
     if (found && !busy) {
         found->users++;
         *cached = &found->cached;

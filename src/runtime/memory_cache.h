@@ -18,7 +18,7 @@ void wf_cache_detach(wf_gpu *gpu);
 wf_disk *wf_cache_disk(const wf_gpu *gpu);
 
 typedef struct wf_cached {
-    wf_block key;
+    wf_slice key;
     void *value; /* NULL until it is filled */
 } wf_cached;
 

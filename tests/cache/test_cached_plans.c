@@ -129,7 +129,7 @@ static void scales_and_batches_of_one_share_a_plan(void **state) {
 }
 
 /* Whatever passes for a plan must be safe to bind and launch. */
-static bool unpacks(wf_block packed, const wf_limits *limits, const wf_pass_list *outline) {
+static bool unpacks(wf_slice packed, const wf_limits *limits, const wf_pass_list *outline) {
     wf_unpacked_plan plan;
     bool accepted = wf_unpack_plan(packed, limits, outline, &plan);
     for (int i = 0; accepted && i < plan.launches.count; i++) {
@@ -153,13 +153,13 @@ static void damaged_plans_are_refused_or_harmless(void **state) {
     assert_ok(wf_try_for_gpu(plan, &choice, &launches, &fit));
     wf_bytes packed = wf_pack_plan(plan, &choice, &launches);
     for (size_t size = 0; size <= packed.size; size++)
-        assert_int_equal(unpacks((wf_block){packed.data, size}, &choice.limits, &plan->passes),
+        assert_int_equal(unpacks((wf_slice){packed.data, size}, &choice.limits, &plan->passes),
                          size == packed.size);
     for (size_t at = 0; at < packed.size; at++) {
         char original = packed.data[at];
         for (int value = 0; value < 256; value += 51) {
             packed.data[at] = (char)value;
-            unpacks(wf_block_of(&packed), &choice.limits, &plan->passes);
+            unpacks(wf_slice_of(&packed), &choice.limits, &plan->passes);
         }
         packed.data[at] = original;
     }
@@ -180,12 +180,12 @@ static void a_cubin_tells_its_registers_and_stack(void **state) {
         wf_kernel_needs needs;
         assert_ok(wf_nvrtc_find(architectures[i], INT_MAX, &nvrtc));
         assert_ok(wf_nvrtc_compile(&nvrtc, "pick", source, &image.data, &image.size));
-        assert_int_equal(wf_inspect_code_object(wf_block_of(&image), &needs), nvrtc.exact);
+        assert_int_equal(wf_inspect_code_object(wf_slice_of(&image), &needs), nvrtc.exact);
         assert_int_equal(needs.stack_bytes, nvrtc.exact ? 400 : 0);
         assert_in_range(needs.registers, nvrtc.exact ? 8 : 0, 255);
         for (size_t at = 0; at < image.size; at++) {
             image.data[at] = (char)~image.data[at];
-            wf_inspect_code_object(wf_block_of(&image), &needs);
+            wf_inspect_code_object(wf_slice_of(&image), &needs);
             assert_true(needs.registers >= 0 && needs.stack_bytes >= 0);
             image.data[at] = (char)~image.data[at];
         }

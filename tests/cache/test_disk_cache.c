@@ -13,8 +13,8 @@
 static char root[64];
 static wf_disk disk;
 
-static wf_block text(const char *characters) {
-    return (wf_block){characters, strlen(characters)};
+static wf_slice text(const char *characters) {
+    return (wf_slice){characters, strlen(characters)};
 }
 
 static void put(const char *key, const char *contents) {
@@ -24,7 +24,7 @@ static void put(const char *key, const char *contents) {
 static bool holds(const wf_disk *in, const char *key, const char *compiler) {
     wf_bytes contents;
     bool hit = wf_disk_read(in, text(key), compiler, &contents);
-    assert_true(!hit || wf_same_block(wf_block_of(&contents), text("contents")));
+    assert_true(!hit || wf_same_slice(wf_slice_of(&contents), text("contents")));
     free(contents.data);
     return hit;
 }

@@ -44,7 +44,7 @@ static wefft_status compile_and_inspect(wf_gpu *gpu, const wf_launch *launch, wf
     wf_bytes image = {0};
     wf_kernel_needs needs;
     REQUIRE_OK(real_driver->compile(gpu, launch, &image, kernel));
-    REQUIRE(wf_inspect_code_object(wf_block_of(&image), &needs));
+    REQUIRE(wf_inspect_code_object(wf_slice_of(&image), &needs));
     REQUIRE(launch->cluster == 1 && !launch->early && launch->pass_count <= 1);
     printf("%s: %d threads, %d registers, %d bytes of stack, %d of local memory\n", launch->name,
            launch->threads, needs.registers, needs.stack_bytes,

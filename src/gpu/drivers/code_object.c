@@ -7,22 +7,22 @@
 #include <string.h>
 
 /* Empty unless all of it is there. */
-static wf_block part(wf_block whole, uint64_t offset, uint64_t size) {
+static wf_slice part(wf_slice whole, uint64_t offset, uint64_t size) {
     if (offset > whole.size || size > whole.size - offset)
-        return (wf_block){"", 0};
-    return (wf_block){whole.data + offset, (size_t)size};
+        return (wf_slice){"", 0};
+    return (wf_slice){whole.data + offset, (size_t)size};
 }
 
-static uint64_t little_endian(wf_block whole, uint64_t offset, int bytes) {
-    wf_block digits = part(whole, offset, (uint64_t)bytes);
+static uint64_t little_endian(wf_slice whole, uint64_t offset, int bytes) {
+    wf_slice digits = part(whole, offset, (uint64_t)bytes);
     uint64_t number = 0;
     while (digits.size > 0)
         number = number << 8 | (unsigned char)digits.data[--digits.size];
     return number;
 }
 
-static bool has_at(wf_block whole, uint64_t offset, const char *bytes, size_t size) {
-    return wf_same_block(part(whole, offset, size), (wf_block){bytes, size});
+static bool has_at(wf_slice whole, uint64_t offset, const char *bytes, size_t size) {
+    return wf_same_slice(part(whole, offset, size), (wf_slice){bytes, size});
 }
 
 /* ---- ELF64: offsets in the file's header, and in a section's ---- */
@@ -30,32 +30,32 @@ static bool has_at(wf_block whole, uint64_t offset, const char *bytes, size_t si
 enum { TABLE_START = 40, TABLE_STRIDE = 58, TABLE_LENGTH = 60, NAMES_INDEX = 62 };
 enum { SECTION_NAME = 0, SECTION_START = 24, SECTION_SIZE = 32 };
 
-static wf_block section_header(wf_block image, uint64_t index) {
+static wf_slice section_header(wf_slice image, uint64_t index) {
     uint64_t stride = little_endian(image, TABLE_STRIDE, 2);
     return part(image, little_endian(image, TABLE_START, 8) + index * stride, stride);
 }
 
-static wf_block section_contents(wf_block image, wf_block header) {
+static wf_slice section_contents(wf_slice image, wf_slice header) {
     return part(image, little_endian(header, SECTION_START, 8),
                 little_endian(header, SECTION_SIZE, 8));
 }
 
-static wf_block find_section(wf_block image, const char *name) {
-    wf_block names =
+static wf_slice find_section(wf_slice image, const char *name) {
+    wf_slice names =
         section_contents(image, section_header(image, little_endian(image, NAMES_INDEX, 2)));
     for (uint64_t i = 0; i < little_endian(image, TABLE_LENGTH, 2); i++) {
-        wf_block header = section_header(image, i);
+        wf_slice header = section_header(image, i);
         if (has_at(names, little_endian(header, SECTION_NAME, 4), name, strlen(name) + 1))
             return section_contents(image, header);
     }
-    return (wf_block){"", 0};
+    return (wf_slice){"", 0};
 }
 
 /* ---- Vendors ---- */
 
 /* A record is a format, an attribute, and two bytes that in one format count those that follow.
  * The attributes read here are then a function's symbol and a value. */
-static void read_nvidia(wf_block records, wf_kernel_needs *needs) {
+static void read_nvidia(wf_slice records, wf_kernel_needs *needs) {
     enum { HEAD = 4, WITH_SIZE = 4, FRAME_SIZE = 0x11, STACK_SIZE = 0x12, REGISTERS = 0x2f };
     for (uint64_t at = 0; at < records.size; at += HEAD) {
         if (little_endian(records, at, 1) != WITH_SIZE)
@@ -72,7 +72,7 @@ static void read_nvidia(wf_block records, wf_kernel_needs *needs) {
 
 /* The metadata is MessagePack: a key is a tag with its length and its text, and a number is one
  * byte, or a tag and 1, 2 or 4 bytes with the highest first. 0 if the key is missing. */
-static int amd_number(wf_block note, const char *key) {
+static int amd_number(wf_slice note, const char *key) {
     enum { SHORT_TEXT = 0xa0, LAST_TINY = 0x7f, UINT_8 = 0xcc, UINT_32 = 0xce };
     size_t length = strlen(key);
     uint64_t at = 0;
@@ -89,18 +89,18 @@ static int amd_number(wf_block note, const char *key) {
     return (int)wf_min(number, INT32_MAX);
 }
 
-static void read_amd(wf_block note, wf_kernel_needs *needs) {
+static void read_amd(wf_slice note, wf_kernel_needs *needs) {
     needs->registers = amd_number(note, ".vgpr_count");
     needs->stack_bytes = amd_number(note, ".private_segment_fixed_size");
     needs->fixed_local_bytes = amd_number(note, ".group_segment_fixed_size");
 }
 
-bool wf_inspect_code_object(wf_block image, wf_kernel_needs *needs) {
+bool wf_inspect_code_object(wf_slice image, wf_kernel_needs *needs) {
     static const char ELF_64_LITTLE_ENDIAN[] = "\177ELF\2\1";
     *needs = (wf_kernel_needs){0};
     if (!has_at(image, 0, ELF_64_LITTLE_ENDIAN, strlen(ELF_64_LITTLE_ENDIAN)))
         return false;
-    wf_block records = find_section(image, ".nv.info");
+    wf_slice records = find_section(image, ".nv.info");
     if (records.size > 0)
         read_nvidia(records, needs);
     else

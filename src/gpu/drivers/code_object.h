@@ -10,6 +10,6 @@ typedef struct wf_kernel_needs {
 } wf_kernel_needs;
 
 /* For a cubin or an AMD code object with one kernel. False for anything else, such as PTX. */
-bool wf_inspect_code_object(wf_block image, wf_kernel_needs *needs);
+bool wf_inspect_code_object(wf_slice image, wf_kernel_needs *needs);
 
 #endif

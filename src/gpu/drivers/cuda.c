@@ -207,7 +207,7 @@ static void unload(wf_gpu *gpu, wf_kernel *kernel) {
 }
 
 /* A card and its named target both go by the code object, so that they make the same plan. */
-static wefft_status load(wf_gpu *gpu, const wf_launch *launch, wf_block image, wf_kernel **kernel) {
+static wefft_status load(wf_gpu *gpu, const wf_launch *launch, wf_slice image, wf_kernel **kernel) {
     cuda_kernel *loaded = calloc(1, sizeof *loaded);
     if (loaded)
         loaded->image = calloc(image.size + 1, 1); /* PTX must end with a NUL */
@@ -234,7 +234,7 @@ static wefft_status compile(wf_gpu *gpu, const wf_launch *launch, wf_bytes *imag
                             wf_kernel **kernel) {
     wf_bytes made = {0};
     WF_TRY(cuda_of(gpu)->vendor->compile(cuda_of(gpu), launch, &made));
-    wefft_status status = load(gpu, launch, wf_block_of(&made), kernel);
+    wefft_status status = load(gpu, launch, wf_slice_of(&made), kernel);
     if (image)
         *image = made;
     else

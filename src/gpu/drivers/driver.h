@@ -147,7 +147,7 @@ struct wf_driver {
      * vendor gives nothing. The caller frees the image, whatever the status. */
     wefft_status (*compile)(wf_gpu *gpu, const wf_launch *launch, wf_bytes *image,
                             wf_kernel **kernel);
-    wefft_status (*load)(wf_gpu *gpu, const wf_launch *launch, wf_block image, wf_kernel **kernel);
+    wefft_status (*load)(wf_gpu *gpu, const wf_launch *launch, wf_slice image, wf_kernel **kernel);
     void (*unload)(wf_gpu *gpu, wf_kernel *kernel);
 
     wefft_status (*create_fence)(wf_gpu *gpu, void **fence);

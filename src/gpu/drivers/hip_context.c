@@ -223,7 +223,7 @@ static wefft_status assume_target(wf_hip *hip, const char *name) {
     WF_TRY(find_compiler(hip, 0));
     gpu->absent = true;
     gpu->identity[0] = BY_ARCHITECTURE;
-    gpu->identity[1] = wf_checksum((wf_block){name, strlen(name)});
+    gpu->identity[1] = wf_checksum((wf_slice){name, strlen(name)});
     (void)snprintf(gpu->name, sizeof gpu->name, "hip:%s", name);
     (void)snprintf(gpu->description, sizeof gpu->description, "a target for compiling only, %s, %s",
                    name, hip->compiler.version);

@@ -82,7 +82,7 @@ static void append_log(const wf_opencl *cl, wf_cl_program program, const char *n
 }
 
 /* From the image, or from the source if that is empty. */
-static wefft_status build(const wf_opencl *cl, const wf_launch *launch, wf_block image,
+static wefft_status build(const wf_opencl *cl, const wf_launch *launch, wf_slice image,
                           opencl_kernel *loaded) {
     const char *source = launch->source;
     const unsigned char *binary = (const unsigned char *)image.data;
@@ -108,7 +108,7 @@ static wefft_status build(const wf_opencl *cl, const wf_launch *launch, wf_block
     return wf_opencl_check(result, "get a kernel's group size");
 }
 
-static wefft_status build_safely(const wf_opencl *cl, const wf_launch *launch, wf_block image,
+static wefft_status build_safely(const wf_opencl *cl, const wf_launch *launch, wf_slice image,
                                  opencl_kernel *loaded) {
     static pthread_mutex_t compiler = PTHREAD_MUTEX_INITIALIZER;
     if (!cl->builds_one_at_a_time)
@@ -130,7 +130,7 @@ static void unload(wf_gpu *gpu, wf_kernel *kernel) {
     free(loaded);
 }
 
-static wefft_status load(wf_gpu *gpu, const wf_launch *launch, wf_block image, wf_kernel **kernel) {
+static wefft_status load(wf_gpu *gpu, const wf_launch *launch, wf_slice image, wf_kernel **kernel) {
     opencl_kernel *loaded = calloc(1, sizeof *loaded);
     if (!loaded || pthread_mutex_init(&loaded->lock, NULL) != 0) {
         free(loaded);
@@ -177,7 +177,7 @@ static void fetch_binary(const wf_opencl *cl, wf_cl_program program, wf_bytes *i
 
 static wefft_status compile(wf_gpu *gpu, const wf_launch *launch, wf_bytes *image,
                             wf_kernel **kernel) {
-    WF_TRY(load(gpu, launch, (wf_block){0}, kernel));
+    WF_TRY(load(gpu, launch, (wf_slice){0}, kernel));
     if (image)
         fetch_binary(opencl_of(gpu), ((opencl_kernel *)*kernel)->program, image);
     return WEFFT_OK;
