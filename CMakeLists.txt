@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.18)
 project(wefft VERSION 0.1.0 LANGUAGES C)
 
 option(WEFFT_TESTS "Build the tests, which need cmocka" OFF)
+option(WEFFT_MPI "Build libwefft_mpi and wefft-mpi where MPI is found" ON)
 option(WEFFT_WERROR "Treat warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -39,6 +40,12 @@ set_target_properties(wefft PROPERTIES
 set_target_properties(wefft_static PROPERTIES OUTPUT_NAME wefft)
 add_library(wefft::wefft ALIAS wefft)
 
+if(WEFFT_MPI)
+  set(MPI_CXX_SKIP_MPICXX ON)
+  find_package(MPI 3 COMPONENTS C)
+endif()
+add_subdirectory(src/mpi)
+
 add_subdirectory(bench)
 add_subdirectory(cli)
 add_subdirectory(compat)
@@ -52,4 +59,5 @@ else()
   add_subdirectory(tests/solvers EXCLUDE_FROM_ALL)
   add_subdirectory(tests/cache EXCLUDE_FROM_ALL)
   add_subdirectory(tests/hip EXCLUDE_FROM_ALL)
+  add_subdirectory(tests/mpi EXCLUDE_FROM_ALL)
 endif()

@@ -9,7 +9,7 @@ target_link_libraries(wefft_cli_common PUBLIC wefft_static m Threads::Threads)
 add_library(wefft_commands STATIC
   devices.c explain.c precompile.c
   transform/command.c transform/fftn.c transform/npy.c transform/npy_header.c
-  transform/output_file.c
+  transform/output_file.c transform/request.c
   verify/accuracy.c verify/arena.c verify/campaign.c verify/check.c verify/command.c
   verify/generate.c verify/known.c verify/reference.c verify/reference_r2r.c verify/walk.c)
 target_link_libraries(wefft_commands PUBLIC wefft_cli_common wefft_bench)
@@ -18,3 +18,7 @@ add_executable(wefft_cli main.c)
 target_link_libraries(wefft_cli PRIVATE wefft_commands)
 set_target_properties(wefft_cli PROPERTIES
   OUTPUT_NAME wefft RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+if(MPI_C_FOUND)
+  add_subdirectory(mpi)
+endif()

@@ -34,6 +34,7 @@ Sections, all by default:
   hip           the HIP driver over a test library on CUDA (not by default with --short)
   cufft         the drop-in against cuFFT, in PyTorch and CuPy (not by default with --short)
   clfft         the drop-in against the definition, and clFFT if installed (not by default with --short)
+  mpi           4 ranks sharing the GPU, and 1 to 16 ranks on the CPU (not by default with --short)
   bench         the gpu suite on CUDA
   bench-random  200 random sizes against cuFFT (not by default with --short)
   bench-opencl  the gpu suite on OpenCL (not by default with --short)
@@ -106,7 +107,7 @@ read_arguments() {
     done
     if ((${#sections[@]} == 0)); then
         sections=(verify opencl sanitize runtime ops solvers bench)
-        $short || sections+=(r2r rz cache hip cufft clfft bench-random bench-opencl bench-pipelines)
+        $short || sections+=(r2r rz cache hip cufft clfft mpi bench-random bench-opencl bench-pipelines)
     fi
 }
 
@@ -143,6 +144,7 @@ build_wefft() {
     is_selected cache && targets+=(plan_times hide_compilers)
     is_selected hip && targets+=(hip_on_cuda test_hip_streams)
     is_selected cufft && targets+=(wefft_cufft)
+    is_selected mpi && command -v mpirun >/dev/null && targets+=(wefft_mpi_cli test_mpi_plans)
     is_selected clfft && targets+=(wefft_clfft)
     [[ $vkfft ]] && targets+=(wefft_peer_modules)
     cmake -S "$root" -B "$build" -DWEFFT_VKFFT_INCLUDE="$vkfft" &&
@@ -298,6 +300,41 @@ section_clfft() {
     $short && options=(--short)
     step "clFFT drop-in" python3 -B "$root/tests/compat/clfft/gpu_check.py" \
         "$build/lib/wefft/clfft/libclFFT.so.2" "${options[@]}"
+}
+
+# Three jobs at once, since most of their time goes to compiling kernels.
+share_gpu() {
+    local process processes=() status=0 device=${WEFFT_MPI_DEVICE:-cuda}
+    local mpirun=(timeout 60 "$root/tests/mpi/mpirun.sh" 4)
+    local verify=("${mpirun[@]}" "$build/bin/wefft-mpi" verify --device "$device")
+    "${verify[@]}" r2c:f32:96x100x90 c2r:f64:60x64x50,inplace c2c:f64:2x3x40 pme:f32:52x60x45 \
+        c2c:f32:500x384,batch=3 >"$build/mpi-named.log" 2>&1 &
+    processes+=($!)
+    WEFFT_MPI_CHUNK_BYTES=4096 WEFFT_MPI_MESSAGE_BYTES=3000 "${verify[@]}" --random 5 \
+        >"$build/mpi-random.log" 2>&1 &
+    processes+=($!)
+    "${mpirun[@]}" "$build/tests/mpi/test_mpi_plans" "$device" >"$build/mpi-plans.log" 2>&1 &
+    processes+=($!)
+    for process in "${processes[@]}"; do
+        wait "$process" || status=1
+    done
+    cat "$build"/mpi-{plans,named,random}.log
+    return $status
+}
+
+section_mpi() {
+    local ranks
+    if ! command -v mpirun >/dev/null; then
+        step "MPI" echo "skipped: mpirun is not installed"
+        return
+    fi
+    step "4 ranks sharing the GPU" share_gpu
+    for ranks in 1 2 4 8 16; do
+        ((ranks <= $(nproc))) || break
+        step "MPI on the CPU, $ranks ranks" timeout 30 "$root/tests/mpi/mpirun.sh" $ranks \
+            "$build/bin/wefft-mpi" bench --device cpu --alone --milliseconds 300 \
+            c2c:f64:128x128x128 c2c:f64:256x256x256
+    done
 }
 
 # race NAME ARGUMENT...: CUDA's cache of compiled code is off, so that planning times are cold.

@@ -16,7 +16,8 @@ typedef struct recipe {
     wefft_precision precision;
     bool transformed[NPY_MAX_RANK];
     int last_axis;
-    int64_t last_length; /* the real one, in a real transform */
+    int64_t last_length;      /* the real one, in a real transform */
+    int axes[WEFFT_MAX_RANK]; /* of the problem, once it is stated */
 } recipe;
 
 /* ---- SciPy's rules ---- */
@@ -119,11 +120,12 @@ static bool convert_input(const recipe *steps, npy_array *array, message *error)
 
 /* ---- The transform ---- */
 
-static bool add_axis(wefft_problem *problem, const recipe *steps, const npy_array *input,
+static bool add_axis(wefft_problem *problem, recipe *steps, const npy_array *input,
                      const npy_array *output, int axis, message *error) {
     if (problem->rank == WEFFT_MAX_RANK)
         return FAIL(error, "unsupported: more than %d axes are longer than 1", WEFFT_MAX_RANK);
     int slot = problem->rank++;
+    steps->axes[slot] = axis;
     problem->shape[slot] = axis == steps->last_axis ? steps->last_length : input->shape[axis];
     problem->in_strides[slot] = npy_stride(input, axis);
     problem->out_strides[slot] = npy_stride(output, axis);
@@ -132,7 +134,7 @@ static bool add_axis(wefft_problem *problem, const recipe *steps, const npy_arra
 }
 
 /* The halved axis goes last wherever it lies in memory. Axes of length 1 are left out. */
-static bool state_problem(const fftn_options *options, const recipe *steps, const npy_array *input,
+static bool state_problem(const fftn_options *options, recipe *steps, const npy_array *input,
                           const npy_array *output, wefft_problem *problem, message *error) {
     *problem = (wefft_problem){WEFFT_PROBLEM_INIT, .kind = steps->kind,
                                .precision = steps->precision, .flags = WEFFT_OVERWRITE_INPUT,
@@ -144,6 +146,26 @@ static bool state_problem(const fftn_options *options, const recipe *steps, cons
     if (!add_axis(problem, steps, input, output, steps->last_axis, error))
         return false;
     problem->scale = scale_for(options, (double)transform_size(problem));
+    return true;
+}
+
+bool fftn_describe(const fftn_options *options, const npy_array *array, fftn_outline *outline,
+                   message *error) {
+    if (array->rank == 0)
+        return FAIL(error, "the array has no axis");
+    recipe steps;
+    if (!choose_recipe(options, array, &steps, error))
+        return false;
+    npy_array input = array_for(&steps, array, SIDE_INPUT);
+    outline->output = array_for(&steps, array, SIDE_OUTPUT);
+    if (npy_bytes(&input) < 0 || npy_bytes(&outline->output) < 0)
+        return FAIL(error, "oversized: the array's size overflows 64 bits");
+    wefft_problem *problem = &outline->problem;
+    if (!state_problem(options, &steps, &input, &outline->output, problem, error))
+        return false;
+    memset(problem->in_strides, 0, sizeof problem->in_strides);
+    memset(problem->out_strides, 0, sizeof problem->out_strides);
+    memcpy(outline->axes, steps.axes, sizeof steps.axes);
     return true;
 }
 

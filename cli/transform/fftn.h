@@ -17,6 +17,17 @@ typedef struct fftn_options {
     int64_t length;             /* of the last of those axes, which is cropped or padded; or 0 */
 } fftn_options;
 
+/* The same transform, for a caller that moves the data itself. */
+typedef struct fftn_outline {
+    wefft_problem problem;    /* with no strides */
+    int axes[WEFFT_MAX_RANK]; /* the array's number for each of the problem's axes */
+    npy_array output;         /* with no data */
+} fftn_outline;
+
+/* It needs only the array's header. The input is to be cropped or padded to the problem's. */
+bool fftn_describe(const fftn_options *options, const npy_array *array, fftn_outline *outline,
+                   message *error);
+
 /* Replaces `array` by its transform. After a failure it is fit only to be freed. */
 bool fftn(wefft_device *device, const fftn_options *options, npy_array *array, message *error);
 

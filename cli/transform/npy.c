@@ -182,8 +182,9 @@ static bool read_data(FILE *stream, npy_array *array, int64_t bytes, message *er
     return check_size(bytes, done, error);
 }
 
-static void swap_bytes(unsigned char *data, int64_t bytes, int width) {
-    for (unsigned char *scalar = data; scalar < data + bytes; scalar += width) {
+void npy_swap_bytes(npy_type type, void *data, int64_t bytes) {
+    int width = part_bytes(type);
+    for (unsigned char *scalar = data; scalar < (unsigned char *)data + bytes; scalar += width) {
         for (int low = 0, high = width - 1; low < high; low++, high--) {
             unsigned char byte = scalar[low];
             scalar[low] = scalar[high];
@@ -192,26 +193,32 @@ static void swap_bytes(unsigned char *data, int64_t bytes, int width) {
     }
 }
 
-bool npy_read(FILE *stream, npy_array *array, message *error) {
+bool npy_read_header(FILE *stream, npy_array *array, bool *swapped, message *error) {
     *array = (npy_array){.data = NULL};
-    bool swapped = false;
-    if (!read_header(stream, array, &swapped, error))
+    if (!read_header(stream, array, swapped, error))
         return false;
     int64_t bytes = npy_bytes(array);
-    if ((bytes >= 0 && !check_file_size(stream, bytes, error)) || !check_fits(bytes, error) ||
-        !read_data(stream, array, bytes, error)) {
+    return bytes < 0 ? check_fits(bytes, error) : check_file_size(stream, bytes, error);
+}
+
+bool npy_read(FILE *stream, npy_array *array, message *error) {
+    bool swapped = false;
+    if (!npy_read_header(stream, array, &swapped, error))
+        return false;
+    int64_t bytes = npy_bytes(array);
+    if (!check_fits(bytes, error) || !read_data(stream, array, bytes, error)) {
         npy_free(array);
         return false;
     }
     if (swapped)
-        swap_bytes(array->data, bytes, part_bytes(array->type));
+        npy_swap_bytes(array->type, array->data, bytes);
     return true;
 }
 
 /* ---- Writing ---- */
 
 /* Version 1.0, padded with spaces and a newline so that the data is aligned. */
-static bool write_header(FILE *stream, const npy_array *array) {
+bool npy_write_header(FILE *stream, const npy_array *array) {
     enum { PREAMBLE_BYTES = MAGIC_BYTES + 4 };
     char dict[NPY_HEADER_CAPACITY];
     int used = PREAMBLE_BYTES + npy_header_print(array, dict);
@@ -221,7 +228,7 @@ static bool write_header(FILE *stream, const npy_array *array) {
 }
 
 bool npy_write(FILE *stream, const npy_array *array) {
-    if (!write_header(stream, array))
+    if (!npy_write_header(stream, array))
         return false;
     int64_t bytes = npy_bytes(array);
     for (int64_t done = 0; done < bytes; done += CHUNK_BYTES) {

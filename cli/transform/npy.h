@@ -38,7 +38,13 @@ double npy_load(const npy_array *array, int64_t index, int part);
 /* Reads a whole stream. Memory is taken only for bytes that are really there. */
 bool npy_read(FILE *stream, npy_array *array, message *error);
 
+/* Reads up to the data, and checks a regular file's size. If `swapped`, the data is not in this
+ * machine's byte order until it has been through npy_swap_bytes. */
+bool npy_read_header(FILE *stream, npy_array *array, bool *swapped, message *error);
+void npy_swap_bytes(npy_type type, void *data, int64_t bytes);
+
 /* On failure errno holds the cause. */
+bool npy_write_header(FILE *stream, const npy_array *array);
 bool npy_write(FILE *stream, const npy_array *array);
 
 #endif

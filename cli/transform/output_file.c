@@ -75,6 +75,10 @@ FILE *output_file_open(const char *path) {
     return stream;
 }
 
+const char *output_file_temporary_path(void) {
+    return temporary_path;
+}
+
 bool output_file_close(FILE *stream, bool keep) {
     bool is_temporary = temporary_path[0] != '\0';
     int cause = errno;

@@ -1,6 +1,10 @@
 # Checks that LIBRARY exports the functions that HEADERS declare, and nothing else.
 file(GLOB headers ${HEADERS}/*.h)
-list(FILTER headers EXCLUDE REGEX "/mpi\\.h$") # that is another library's
+if(OF_MPI)
+  set(headers ${HEADERS}/mpi.h)
+else()
+  list(REMOVE_ITEM headers ${HEADERS}/mpi.h)
+endif()
 set(declared "")
 foreach(header ${headers})
   file(READ ${header} text)

@@ -8,7 +8,7 @@ here=$(cd "$(dirname "$0")" && pwd)
 
 build_with() {
     "$cmake" -S "$here/../.." -B "$build" -DWEFFT_CPU_ISAS="$isa" -DWEFFT_WERROR=ON \
-        -DCMAKE_C_FLAGS_RELEASE=-O1 "$@" > /dev/null
+        -DWEFFT_MPI=OFF -DCMAKE_C_FLAGS_RELEASE=-O1 "$@" > /dev/null
     "$cmake" --build "$build" --target wefft_cli test_random_ops > /dev/null
 }
 
