@@ -187,6 +187,8 @@ static wf_run run_of(const wefft_plan *plan) {
         parameters[i] = 0.01 * (i + 1);
     wefft_args args = {.in = site.in,
                        .out = site.out,
+                       .in_imag = {site.in.handle, BUFFER_BYTES / 2},
+                       .out_imag = {site.out.handle, BUFFER_BYTES / 2},
                        .queue = site.queue,
                        .arrays = arrays,
                        .parameters = parameters,

@@ -17,8 +17,9 @@ enum { SECTOR_BYTES = 32, ROW_BYTES = 128, PAGE_BYTES = 2 << 20 };
 enum { LEAST_NEAR_CACHE_BYTES = 28 << 10, NEAR_CACHE_STEP = 32 << 10 };
 
 /* The share of its speed that a kernel may give up to have one point less in a round of
- * butterflies, which takes about 5 ms to compile. */
-static const double COMPILE_PRICE = 1e-4;
+ * butterflies, which takes about 5 ms to compile. The largest rounds also tend to run slower than
+ * estimated. */
+static const double COMPILE_PRICE = 3e-4;
 
 /* A kernel that may thrash takes anything up to twice its estimate. */
 static const double THRASHING_PRICE = 1.6;
@@ -108,8 +109,8 @@ static double near_cache_bytes(const tally *block, double bytes, int resident) {
 
 /* The first blocks have none before them to fetch their data. */
 static double prefetched_share(const tally *block, int resident) {
-    if (!wf_prefetches(block->profile, block->shape, block->limits) || exchange_count(block) == 0 ||
-        2 * block->runs[WF_LOADING].tile.bytes < ROW_BYTES)
+    if (!wf_prefetches(block->profile, block->shape, resident, block->limits) ||
+        exchange_count(block) == 0 || 2 * block->runs[WF_LOADING].tile.bytes < ROW_BYTES)
         return 0;
     double first_lines = (double)block->shape->lines * resident * block->limits->processors;
     return fmax(0, 1 - first_lines / (double)block->profile->tile_count);
@@ -358,6 +359,9 @@ static void spread_over_processors(tally *block, wf_estimate *estimate) {
         eased(block, RATES.own_memory_share, RATES.prefetched_memory_share) * cycles[WF_MEMORY] +
         RATES.own_issue_share * cycles[WF_ISSUE] +
         RATES.own_local_share * (cycles[WF_LOCAL] + cycles[WF_NETWORK]);
+    /* A cluster waits for its slowest member, and few warps leave nothing else to do meanwhile. */
+    lifetime *=
+        1 + RATES.cluster_skew * (shape->cluster - 1) * WF_WARP / (shape->threads * together);
     /* A block also waits for its neighbours' use of the processor. */
     cycles[WF_LATENCY] =
         lifetime / together + RATES.queueing *

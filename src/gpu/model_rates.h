@@ -42,7 +42,7 @@ typedef struct model_rates {
     /* Clusters. */
     double remote_load, remote_store, remote_run_start, remote_misaligned;
     double remote_load_latency, remote_store_latency, cluster_member_latency;
-    double cluster_waste, network_far_share;
+    double cluster_waste, cluster_skew, network_far_share;
 
     /* A block's lifetime. */
     double block_latency, phase_latency, turn_latency, instruction_latency, table_latency;

@@ -164,13 +164,16 @@ void wf_profile_pass(const wf_pass *pass, wf_profile *profile) {
     profile_side(pass, profile, WF_STORING, &profile->sides[WF_STORING]);
 }
 
-/* Chains, clusters and large tables need the cache for themselves, and lose by it. */
-bool wf_prefetches(const wf_profile *profile, const wf_shape *shape, const wf_limits *limits) {
+/* Chains, clusters and large tables need the cache for themselves, and lose by it. Many small
+ * blocks keep memory busy without it. */
+bool wf_prefetches(const wf_profile *profile, const wf_shape *shape, int resident,
+                   const wf_limits *limits) {
+    const int most_resident = 15;
     const wf_side *source = &profile->sides[WF_LOADING];
     int64_t bytes = source->tile_points * source->element_bytes * profile->tile_count;
     return limits->prefetch && 2 * bytes >= limits->cache_bytes && profile->tile_count > 1 &&
            !source->by_ops && source->arrays == 1 && !source->cached &&
-           !profile->sides[WF_STORING].cached && shape->cluster == 1 &&
+           !profile->sides[WF_STORING].cached && shape->cluster == 1 && resident <= most_resident &&
            8 * profile->table_entries * profile->value_bytes < limits->cache_bytes;
 }
 

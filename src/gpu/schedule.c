@@ -162,8 +162,9 @@ bool wf_schedule_kernel(const wf_pass *pass, const wf_candidate *candidate, cons
     kernel->cluster = shape->cluster;
     kernel->cluster_digit = -1;
     kernel->loop_count = wf_order_loop_axes(pass, kernel->loop_axes);
-    kernel->lines_ahead =
-        wf_prefetches(&profile, shape, limits) ? lines_ahead(&profile, shape, limits) : 0;
+    kernel->lines_ahead = wf_prefetches(&profile, shape, kernel->resident, limits)
+                              ? lines_ahead(&profile, shape, limits)
+                              : 0;
     cut_phases(kernel, shape, &rounds);
     for (int i = 0; i < kernel->phase_count; i++)
         spread_phase(kernel, &kernel->phases[i]);

@@ -101,7 +101,8 @@ void wf_profile_pass(const wf_pass *pass, wf_profile *profile);
 bool wf_list_rounds(const wf_profile *profile, const wf_shape *shape, wf_rounds *rounds);
 
 /* Whether each block asks the cache for the source of a later one. */
-bool wf_prefetches(const wf_profile *profile, const wf_shape *shape, const wf_limits *limits);
+bool wf_prefetches(const wf_profile *profile, const wf_shape *shape, int resident,
+                   const wf_limits *limits);
 
 /* runs.c: the bytes that lie end to end in memory, on average. */
 enum { WF_WARP = 32 };
