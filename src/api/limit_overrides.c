@@ -25,7 +25,8 @@ enum { MAX_DIGITS = 18 };
     X(cluster, int, 1)                                                                             \
     X(chain_bytes, int64_t, 0)                                                                     \
     X(early_launch, bool, 0)                                                                       \
-    X(prefetch, bool, 0)
+    X(prefetch, bool, 0)                                                                           \
+    X(rader, bool, 0)
 
 #define DEFINE_SHRINK(field, type, least)                                                          \
     static void shrink_##field(wf_limits *limits, int64_t value) {                                 \

@@ -1,6 +1,6 @@
 target_sources(wefft_objects PRIVATE
-  arena.c arrange.c builder.c chain.c fetch.c isa.c phase.c pool.c program.c radices.c run.c
-  segment.c spans.c stages.c turns.c)
+  arena.c arrange.c builder.c chain.c fetch.c isa.c phase.c pool.c program.c rader.c radices.c
+  run.c segment.c spans.c stages.c turns.c)
 
 # The instruction sets: vector bytes, then compiler flags. "portable" needs only the compiler's
 # vector extensions. "wide" is the same with AVX-512's width, to test that width on any machine.
@@ -87,7 +87,7 @@ foreach(isa IN LISTS WEFFT_CPU_ISAS)
   set_property(SOURCE isa.c TARGET_DIRECTORY wefft_objects APPEND PROPERTY
     COMPILE_DEFINITIONS WF_BUILD_${upper})
   foreach(bits 32 64)
-    foreach(name move pointwise turn)
+    foreach(name move permute pointwise turn)
       add_kernel_file(${src}/cpu/kernels/${name}.c ${isa} ${bits})
     endforeach()
     foreach(file IN LISTS printed_files)

@@ -20,6 +20,9 @@ static const double CALL_COST = 80;     /* starting a chain or a nest, once and 
 /* For each value of a WF_CONVOLVE butterfly beyond those that the registers hold. */
 static const double CONVOLVE_SPILL_COST = 0.5;
 
+/* For each point that one of Rader's permutations moves by itself. */
+static const double PERMUTE_COST = 1.2;
+
 /* For each instruction of an op at one point, some of which run in vectors. */
 static const double OP_WORK_COST = 0.15;
 
@@ -34,7 +37,8 @@ typedef struct model {
     const wf_phase *phase;
     const wf_limits *limits;
     int64_t lanes, cell_bytes;
-    bool convolves, has_dear_calls;
+    int64_t dft_length; /* that the stages work on */
+    bool rader, convolves, has_dear_calls;
 } model;
 
 static model model_of(const wf_phases *cut, const wf_phase *phase, const wf_limits *limits) {
@@ -43,7 +47,10 @@ static model model_of(const wf_phases *cut, const wf_phase *phase, const wf_limi
         convolves |= wf_starts_convolution(cut->pass, phase, i);
         has_ops |= phase->steps[i].kind == WF_OP;
     }
-    return (model){.convolves = convolves,
+    bool rader = wf_needs_rader(phase);
+    return (model){.rader = rader,
+                   .dft_length = phase->length - rader,
+                   .convolves = convolves || rader,
                    .has_dear_calls = has_ops && !convolves,
                    .cut = cut,
                    .phase = phase,
@@ -195,8 +202,9 @@ static wf_radices radices_for(const model *m, int64_t length, bool first, bool l
     const wf_phase *phase = m->phase;
     bool backwards = phase->kind == WF_TO_REAL_PHASE;
     /* Only codelets visit memory in a butterfly's order. */
-    first = first && phase->dft_count == 1 && !is_pointwise(phase->steps);
-    last = last && phase->dft_count == 1 && !is_pointwise(&phase->steps[phase->step_count - 1]);
+    bool alone = phase->dft_count == 1 && !m->rader;
+    first = first && alone && !is_pointwise(phase->steps);
+    last = last && alone && !is_pointwise(&phase->steps[phase->step_count - 1]);
     wf_stage_needs needs = {
         .real = phase->kind != WF_COMPLEX_PHASE,
         .first_aliases = first && aliases(m, backwards ? &phase->destination : &phase->source),
@@ -221,6 +229,9 @@ static double across_cost(const model *m, int axis, wf_radices radices) {
     double dft_cost = radices.cost;
     if (is_whole_rows(phase))
         dft_cost -= 2 * (TURN_COST - FUSED_TURN_COST);
+    /* Rader: two DFTs, two permutations and a multiplication, and no codelet reaches memory. */
+    if (m->rader)
+        dft_cost = 2 * dft_cost + 4 * POINTWISE_COST;
     return line_cost(m, axis, lines, dft_cost) + CALL_COST / (double)lines;
 }
 
@@ -239,10 +250,26 @@ static double best_across(const model *m, wf_radices radices, int *line_axis) {
 
 /* ---- Lanes inside a line ---- */
 
+/* Rader's permutations then work on memory itself, around the codelet that convolves. */
+static bool can_permute_inside(const wf_phase *phase) {
+    for (const wf_step *step = phase->steps; step < phase->steps + phase->step_count; step++)
+        if (is_pointwise(step))
+            return false;
+    return phase->dft_count == 1 && wf_is_direct(&phase->source, phase->axis, false) &&
+           wf_is_direct(&phase->destination, phase->axis, false);
+}
+
+static bool allows_width(const model *m, int64_t width) {
+    return !m->rader ||
+           (wf_has_codelets(width) && width >= m->lanes && m->dft_length / width >= m->lanes);
+}
+
 /* A real phase then holds a folded spectrum, which must be put in order before other steps can work
  * on it. That pays only for ops. */
 static bool can_go_inside(const model *m) {
     const wf_phase *phase = m->phase;
+    if (m->rader)
+        return can_permute_inside(phase);
     if (phase->kind == WF_COMPLEX_PHASE)
         return phase->dft_count > 0;
     for (const wf_step *step = phase->steps; step < phase->steps + phase->step_count; step++)
@@ -280,7 +307,7 @@ static bool spectrum_rests_in_spans(const wf_phase *phase) {
 /* For a line read as rows of `width` points, given the DFTs down the columns and along the rows. */
 static double inside_cost(const model *m, int64_t width, wf_radices down, wf_radices along) {
     const wf_phase *phase = m->phase;
-    int64_t height = phase->length / width;
+    int64_t height = m->dft_length / width;
     int64_t turned_lanes = phase->kind == WF_COMPLEX_PHASE ? height : height / 2 + 1;
     const wf_view *far_side =
         phase->kind == WF_TO_REAL_PHASE ? &phase->source : &phase->destination;
@@ -294,6 +321,9 @@ static double inside_cost(const model *m, int64_t width, wf_radices down, wf_rad
             FUSED_TURN_COST + CONVOLVE_SPILL_COST * (double)wf_max(width - wf_max(m->lanes, 8), 0);
     double dft_cost =
         down.cost * lane_waste(m, width) + (along.cost + turn_cost) * lane_waste(m, turned_lanes);
+    if (m->rader)
+        dft_cost =
+            2 * (dft_cost + PERMUTE_COST * (double)m->lanes * lane_waste(m, width)) + TURN_COST;
     int64_t narrowest = wf_min(wf_min(width, turned_lanes), m->lanes);
     double lines = (double)m->phase->extents[nearest_line_axis(m)];
     return line_cost(m, phase->axis, narrowest, dft_cost / lane_waste(m, narrowest)) +
@@ -302,10 +332,12 @@ static double inside_cost(const model *m, int64_t width, wf_radices down, wf_rad
 
 /* Replaces `best` if some width beats the cost `least`, and returns the lower cost. */
 static double try_inside(const model *m, double least, wf_arrangement *best) {
-    int64_t length = m->phase->length;
+    int64_t length = m->dft_length;
     for (int64_t small = 2; small * small <= length; small++) {
         for (int side = 0; side < 2 && length % small == 0; side++) {
             int64_t width = side == 0 ? small : length / small;
+            if (!allows_width(m, width))
+                continue;
             wf_radices down = radices_for(m, length / width, true, false);
             wf_radices along = radices_for(m, width, false, true);
             double cost = inside_cost(m, width, down, along);
@@ -323,10 +355,10 @@ static double try_inside(const model *m, double least, wf_arrangement *best) {
 
 /* Prices only the width of one stage that wastes the fewest lanes. */
 static double estimate_inside(const model *m) {
-    uint32_t length = (uint32_t)m->phase->length, width = 0;
+    uint32_t length = (uint32_t)m->dft_length, width = 0;
     double least = INFINITY;
     for (uint32_t radix = 2; radix <= WF_CPU_MAX_RADIX && radix < length; radix++) {
-        if (length % radix != 0)
+        if (length % radix != 0 || !allows_width(m, radix))
             continue;
         double waste = lane_waste(m, radix) + lane_waste(m, length / radix);
         if (waste < least) {
@@ -345,7 +377,7 @@ static double estimate_inside(const model *m) {
 static double arrange_lanes(const model *m, wf_arrangement *chosen) {
     const wf_phase *phase = m->phase;
     *chosen =
-        (wf_arrangement){.down = radices_for(m, phase->dft_count ? phase->length : 1, true, true)};
+        (wf_arrangement){.down = radices_for(m, phase->dft_count ? m->dft_length : 1, true, true)};
     double cost = best_across(m, chosen->down, &chosen->line_axis);
     if (can_go_inside(m))
         cost = try_inside(m, cost, chosen);
@@ -395,7 +427,7 @@ static double phase_cost(const model *m) {
     if (m->cut->pass->step_count == 0)
         return lines / (double)m->lanes * SWEEP_COST;
     int line_axis;
-    double cost = best_across(m, wf_estimate_radices(phase->length, m->limits), &line_axis);
+    double cost = best_across(m, wf_estimate_radices(m->dft_length, m->limits), &line_axis);
     if (can_go_inside(m))
         cost = fmin(cost, estimate_inside(m));
     return lines * cost;

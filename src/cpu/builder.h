@@ -81,6 +81,11 @@ void wf_append_dft(wf_builder *build, int sign, bool last);
 void wf_append_dft_from_real(wf_builder *build);
 void wf_append_dft_to_real(wf_builder *build, int64_t length);
 
+/* ---- rader.c ---- */
+
+/* Appends a whole DFT. Inside a line, it goes from the source to the destination. */
+void wf_append_rader(wf_builder *build, int64_t prime, int sign);
+
 /* ---- turns.c ---- */
 
 /* Exchanges the rows and the lanes of lines of this length, with the twiddle between two DFTs. */

@@ -232,7 +232,9 @@ static void append_steps(wf_builder *build, const wf_phase *phase) {
         if (can_convolve(build, phase, i)) {
             append_convolution(build, step, i + 2 == last);
             i += 2;
-        } else if (step->kind == WF_DFT)
+        } else if (step->kind == WF_DFT && wf_needs_rader(phase))
+            wf_append_rader(build, step->length, step->sign);
+        else if (step->kind == WF_DFT)
             append_complex(build, step, i == last);
         else if (step->kind == WF_DFT_FROM_REAL)
             append_from_real(build, step, i == last);

@@ -13,7 +13,7 @@ typedef struct wf_workshop {
     wf_kernel_sets kernel_sets;
     const void **tables; /* the entries of the list's tables */
     wf_arena *arena;
-    int64_t buffer_bytes[2], span_plane_bytes; /* the most that any chain needs */
+    int64_t buffer_bytes[WF_BUFFER_COUNT], span_plane_bytes; /* the most that any chain needs */
 } wf_workshop;
 
 typedef struct wf_chain {

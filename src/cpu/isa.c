@@ -145,6 +145,7 @@ wefft_status wf_cpu_limits(wefft_precision precision, wf_limits *limits) {
         .processors = 1,
         .processor_bytes = first_level_bytes,
         .cache_bytes = second_level_bytes,
-        .cluster = 1};
+        .cluster = 1,
+        .rader = true};
     return WEFFT_OK;
 }

@@ -3,6 +3,7 @@
 
 #include "base/integer.h"
 #include "cpu/arena.h"
+#include "cpu/sweep.h"
 
 #include <string.h>
 
@@ -28,6 +29,11 @@ void wf_add_to_phase(wf_phase *phase, const wf_step *step) {
     phase->dft_count += wf_is_dft(step->kind);
     phase->length = wf_max(phase->length, step->length);
     phase->stored = wf_extent_after(step);
+}
+
+bool wf_needs_rader(const wf_phase *phase) {
+    return phase->dft_count > 0 && phase->length > WF_CPU_MAX_PRIME &&
+           wf_smallest_factor(phase->length) == phase->length;
 }
 
 static bool can_take(const wf_phase *phase, const wf_step *step) {

@@ -43,6 +43,9 @@ bool wf_cut_phases(const wf_pass *pass, wf_phases *cut);
 /* Counts a step along the phase's axis in its kind and its lengths. */
 void wf_add_to_phase(wf_phase *phase, const wf_step *step);
 
+/* Whether its DFTs have a prime length that is too large for a codelet. */
+bool wf_needs_rader(const wf_phase *phase);
+
 /* Padding is never loaded or stored: this adds windows that hide it. */
 void wf_hide_padding(wf_phase *phase);
 

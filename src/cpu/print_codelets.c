@@ -232,8 +232,9 @@ static void print_form(wf_writer *out, const form *kind) {
 }
 
 static void print_kernel_table(wf_writer *out) {
-    static const char *const others[] = {"load",     "store",         "turn",   "twiddle",
-                                         "multiply", "multiply_real", "mirror", "scale"};
+    static const char *const others[] = {"load",     "store",         "turn",        "twiddle",
+                                         "multiply", "multiply_real", "mirror",      "scale",
+                                         "permute",  "sum",           "permute_back"};
     wf_line(out, "#include \"cpu/kernels/kernels.h\"");
     for (int i = 0; i < WF_FORM_COUNT; i++)
         wf_line(out, "extern wf_sweep_kernel *const WF_FOR_TARGET(wf_%s)[];", FORMS[i].name);

@@ -131,7 +131,7 @@ static wefft_status fill_tables(wf_workshop *shop) {
 
 static wefft_status reserve_memory(wf_cpu_program *program, const wf_workshop *shop,
                                    const int64_t tile_bytes[2]) {
-    for (int i = 0; i < 2; i++) {
+    for (int i = 0; i < WF_BUFFER_COUNT; i++) {
         program->buffer_offsets[i] = program->worker_bytes;
         program->worker_bytes += shop->buffer_bytes[i];
     }

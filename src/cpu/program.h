@@ -58,7 +58,7 @@ struct wf_cpu_program {
 
     /* Each worker has two buffers, two tiles and the spans, at these offsets in its share of the
      * memory. */
-    int64_t buffer_offsets[2], tile_offsets[2], span_offsets[2], worker_bytes;
+    int64_t buffer_offsets[WF_BUFFER_COUNT], tile_offsets[2], span_offsets[2], worker_bytes;
     int workers;
     char *memory;
     atomic_flag *memory_taken; /* a run that finds it set allocates its own */

@@ -38,8 +38,9 @@ static void find_block(const worker *self, const wf_nest *nest, int64_t number, 
         int memory = nest->memories[side];
         block->places[side] = start_of(self, memory);
         block->imag[side] = memory < WF_SCRATCH_A ? self->buffers->imag[memory] : NULL;
-        block->places[WF_BUFFER_A + side] = self->memory + self->program->buffer_offsets[side];
     }
+    for (int i = 0; i < WF_BUFFER_COUNT; i++)
+        block->places[WF_BUFFER_A + i] = self->memory + self->program->buffer_offsets[i];
     block->places[WF_SPANS] = self->memory + self->program->span_offsets[0];
     block->imag[WF_SPANS] = self->memory + self->program->span_offsets[1];
     block->places[WF_AHEAD] = start_of(self, nest->ahead_memory);

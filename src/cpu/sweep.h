@@ -19,9 +19,12 @@ typedef enum wf_place {
     WF_SPANS, /* where a block rests between segments, seen through a view */
     WF_BUFFER_A,
     WF_BUFFER_B,
+    WF_ASIDE, /* a small third buffer, for the points that Rader's convolution leaves out */
     WF_AHEAD, /* memory that is only prefetched: an op's array, or another phase's view */
     WF_PLACE_COUNT
 } wf_place;
+
+enum { WF_BUFFER_COUNT = WF_AHEAD - WF_BUFFER_A };
 
 /* The block of lines that is being worked on. */
 typedef struct wf_block {
@@ -134,6 +137,7 @@ typedef struct wf_kernels {
     wf_sweep_kernel *const *codelets[WF_FORM_COUNT]; /* each indexed by radix */
     wf_sweep_kernel *load, *store, *turn;
     wf_sweep_kernel *twiddle, *multiply, *multiply_real, *mirror, *scale;
+    wf_sweep_kernel *permute, *sum, *permute_back;
 } wf_kernels;
 
 #endif

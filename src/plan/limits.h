@@ -29,6 +29,9 @@ typedef struct wf_limits {
     bool early_launch;       /* a kernel can be started while the one before it is still running */
     uint8_t spare_registers; /* for each thread, beyond the estimate: raised if a kernel spills */
     bool prefetch;           /* a kernel can have the second-level cache fetch any address */
+
+    /* Read by the planner: a complex DFT step may have a prime length p, if p - 1 is smooth. */
+    bool rader;
 } wf_limits;
 
 #endif

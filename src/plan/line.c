@@ -1,5 +1,6 @@
-/* Smooth lengths are one step, and others go through Bluestein's convolution. Either can follow a
- * first factor that is split off: one that is smooth, or one that takes real input. */
+/* Smooth lengths are one step, and others go through Bluestein's convolution, or are one step
+ * too if the engine has Rader's algorithm for them. Each can follow a first factor that is split
+ * off: one that is smooth, or one that takes real input. */
 #include "plan/line.h"
 
 #include "base/integer.h"
@@ -158,17 +159,19 @@ static wf_line_map write_bluestein(wf_pass_builder *builder, int64_t length, int
     return (wf_line_map){.before = position, .after = position};
 }
 
+typedef wf_line_map line_writer(wf_pass_builder *builder, int64_t length, int64_t given, bool real);
+
 /* A DFT over the top digit j1 of j = j1 rest + j2, a twiddle, and a DFT over j2; k = k1 + first k2.
  * For real input only k1 <= first/2 is computed: that halves the work at any length, even or odd,
  * and the results with k > length/2 are the conjugates of the missing ones. */
 static wf_line_map write_factored(wf_pass_builder *builder, int64_t length, int64_t given,
-                                  int64_t first, bool real) {
+                                  int64_t first, bool real, line_writer *write_rest) {
     wf_pass *pass = builder->pass;
     int64_t rest = length / first;
     wf_line_map map = {.half_axis = pass->axis_count, .half_length = real ? first : 0};
     wf_line_map top = write_direct(builder, first, wf_ceil_div(given, rest), real);
     wf_step *twiddle = wf_append_step(pass, WF_TWIDDLE, -1, length, builder->job->problem.sign);
-    wf_line_map bottom = wf_write_line(builder, rest, rest, false);
+    wf_line_map bottom = write_rest(builder, rest, rest, false);
     twiddle->index = top.after;
     twiddle->other = bottom.before;
     map.before = bottom.before;
@@ -176,6 +179,19 @@ static wf_line_map write_factored(wf_pass_builder *builder, int64_t length, int6
     map.after = top.after;
     wf_index_add(&map.after, &bottom.after, first);
     return map;
+}
+
+static bool suits_rader(int64_t length, const wf_limits *limits) {
+    return limits->rader && length > 1 &&
+           wf_smooth_part(length - 1, limits->max_prime) == length - 1 &&
+           wf_smallest_factor(length) == length;
+}
+
+/* For a complex line whose length is a smooth number times a prime that suits Rader. */
+static wf_line_map write_rader(wf_pass_builder *builder, int64_t length, int64_t given, bool real) {
+    int64_t smooth = wf_smooth_part(length, builder->job->limits->max_prime);
+    return smooth > 1 ? write_factored(builder, length, given, smooth, real, write_direct)
+                      : write_direct(builder, length, given, real);
 }
 
 /* The largest factors waste the least: first/2+1 is then closest to half of first. */
@@ -197,8 +213,16 @@ wf_line_map wf_write_line(wf_pass_builder *builder, int64_t length, int64_t give
 
     int64_t factors[REAL_FACTOR_CHOICES] = {smooth};
     int factor_count = real ? real_factors(smooth, longest_real, factors) : smooth > 1;
-    int choice = choose(builder, factor_count + (smooth < length ? PADDED_CHOICES : 0));
+    int rader_from = factor_count + (smooth < length ? PADDED_CHOICES : 0);
+    int rader_count = real ? factor_count : 1;
+    int choice =
+        choose(builder, rader_from + (suits_rader(length / smooth, limits) ? rader_count : 0));
+    if (choice >= rader_from && real)
+        return write_factored(builder, length, given, factors[choice - rader_from], real,
+                              write_rader);
+    if (choice >= rader_from)
+        return write_rader(builder, length, given, real);
     if (choice < factor_count && factors[choice] > 1)
-        return write_factored(builder, length, given, factors[choice], real);
+        return write_factored(builder, length, given, factors[choice], real, wf_write_line);
     return write_bluestein(builder, length, given, real, choice - factor_count);
 }

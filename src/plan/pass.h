@@ -54,7 +54,7 @@ typedef struct wf_view {
 
 typedef enum wf_step_kind {
     /* The unscaled DFT along `axis`, whose extent is `length`, with `sign`. No prime factor of the
-     * length exceeds the limits' max_prime. */
+     * length exceeds the limits' max_prime, but for the primes that their `rader` allows. */
     WF_DFT,
     /* The same for real values, keeping length/2+1 results. Only ops may come before it. */
     WF_DFT_FROM_REAL,

@@ -1,4 +1,5 @@
-/* Computes Bluestein's chirps, and their spectra on the CPU engine in double precision. */
+/* Computes Bluestein's chirps, and on the CPU engine in double precision, their spectra and
+ * Rader's. */
 #include "plan/tables.h"
 
 #include "base/error.h"
@@ -7,6 +8,7 @@
 #include "cpu/cpu.h"
 #include "plan/planner.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -103,5 +105,41 @@ wefft_status wf_fill_table(const wf_table *table, wefft_precision precision, voi
     else
         fill_chirp(table, &roots, precision, entries);
     wf_root_source_free(&roots);
+    return status;
+}
+
+/* The bins are Gauss sums: the first is -1, and the others have the magnitude sqrt(prime). Setting
+ * those exactly removes a part of the DFT's error. */
+static void store_gauss_sums(int64_t prime, const double *bins, wefft_precision precision,
+                             void *entries) {
+    long double length = (long double)(prime - 1);
+    wf_store_entry(entries, precision, 0, (wf_root){-1 / length, 0});
+    for (int64_t k = 1; k < prime - 1; k++) {
+        long double re = bins[2 * k], im = bins[2 * k + 1];
+        long double gain = sqrtl((long double)prime / (re * re + im * im)) / length;
+        wf_store_entry(entries, precision, k, (wf_root){re * gain, im * gain});
+    }
+}
+
+wefft_status wf_fill_rader_spectrum(int64_t prime, int sign, const int32_t *powers,
+                                    wefft_precision precision, void *entries) {
+    int64_t length = prime - 1;
+    wf_root_source roots;
+    double *terms = calloc((size_t)length, 4 * sizeof *terms);
+    if (!terms || !wf_root_source_init(&roots, prime)) {
+        free(terms);
+        return WF_OUT_OF_HOST_MEMORY();
+    }
+    for (int64_t q = 0; q < length; q++) {
+        wf_root root = wf_root_source_get(&roots, powers[q]);
+        wf_store_entry(terms, WEFFT_F64, q, (wf_root){root.re, sign * root.im});
+    }
+    wf_root_source_free(&roots);
+    double *bins = terms + 2 * length;
+    wefft_status status =
+        forward_dft(length, (wf_cpu_buffers){.data = {[WF_INPUT] = terms, [WF_OUTPUT] = bins}});
+    if (status == WEFFT_OK)
+        store_gauss_sums(prime, bins, precision, entries);
+    free(terms);
     return status;
 }

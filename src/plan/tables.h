@@ -8,6 +8,11 @@
 /* Writes table->length interleaved complex values in F32 or F64. */
 wefft_status wf_fill_table(const wf_table *table, wefft_precision precision, void *entries);
 
+/* Writes Rader's table likewise: with m = prime - 1, the forward DFT over q < m of
+ * exp(sign 2 pi i powers[q]/prime)/m. The powers are those of a primitive root. */
+wefft_status wf_fill_rader_spectrum(int64_t prime, int sign, const int32_t *powers,
+                                    wefft_precision precision, void *entries);
+
 /* Rounds a value into place `entry` of such a table. */
 static inline void wf_store_entry(void *entries, wefft_precision precision, int64_t entry,
                                   wf_root value) {

@@ -26,4 +26,11 @@ endforeach()
 
 # Long convolutions whose middle pass has two DFTs of different shapes inside each line.
 add_test(NAME cpu_verify_convolutions COMMAND wefft_cli verify --device cpu --jobs 1 --quick
-  c2r:f64:617269,stride=1,inplace,scale=3 c2c:f32:200003 c2c:f64:65537 r2c:f64:300007)
+  c2r:f64:617269,stride=1,inplace,scale=3 c2c:f32:200003 c2c:f64:65539 r2c:f64:300007)
+
+# Rader's algorithm: inside and across lines, in place, as a factor, and around real data.
+add_test(NAME cpu_verify_rader COMMAND wefft_cli verify --device cpu --jobs 1 --quick
+  c2c:f64:65537 c2c:f32:1009,inplace,scale=3 c2c:f32:97,batch=21,scale=3 c2c:f64:17x37x19
+  c2c:f32:1552 r2c:f64:1552,batch=5 c2r:f32:2910,batch=9)
+add_test(NAME cpu_picks_rader COMMAND wefft_cli explain --device cpu c2c:f64:257,batch=64)
+set_tests_properties(cpu_picks_rader PROPERTIES PASS_REGULAR_EXPRESSION "permute back")

@@ -8,6 +8,7 @@
 wf_sweep_kernel WF_FOR_TARGET(wf_load), WF_FOR_TARGET(wf_store), WF_FOR_TARGET(wf_turn);
 wf_sweep_kernel WF_FOR_TARGET(wf_twiddle), WF_FOR_TARGET(wf_multiply);
 wf_sweep_kernel WF_FOR_TARGET(wf_multiply_real), WF_FOR_TARGET(wf_mirror), WF_FOR_TARGET(wf_scale);
+wf_sweep_kernel WF_FOR_TARGET(wf_permute), WF_FOR_TARGET(wf_sum), WF_FOR_TARGET(wf_permute_back);
 
 /* A wf_index as a function of a place in a sheet. Only those of views' offsets can decrease. */
 typedef struct ramp {
