@@ -19,7 +19,7 @@ static const char *const gpu_density[] = {
     "75x75x75", "125x125x125", "160x160x160", "200x200x200", "256x256x256", "400x400x400", NULL};
 static const char *const cpu_density[] = {"75x75x75", "125x125x125", "160x160x160", NULL};
 
-/* 512 MiB on a GPU, and 1 MiB on the CPU. */
+/* Beyond the caches: 512 MiB on a GPU, and 64 MiB on the CPU. */
 static const char *const gpu_lines[] = {"256,batch=262144",
                                         "512,batch=131072",
                                         "1024,batch=65536",
@@ -27,13 +27,21 @@ static const char *const gpu_lines[] = {"256,batch=262144",
                                         "4096,batch=16384",
                                         "8192,batch=8192",
                                         NULL};
-static const char *const cpu_lines[] = {"256,batch=512",
-                                        "512,batch=256",
-                                        "1024,batch=128",
-                                        "2048,batch=64",
-                                        "4096,batch=32",
-                                        "8192,batch=16",
+static const char *const cpu_lines[] = {"256,batch=32768",
+                                        "512,batch=16384",
+                                        "1024,batch=8192",
+                                        "2048,batch=4096",
+                                        "4096,batch=2048",
+                                        "8192,batch=1024",
                                         NULL};
+/* 1 MiB, where arithmetic sets the pace and fusion saves little. */
+static const char *const cached_lines[] = {"256,batch=512",
+                                           "512,batch=256",
+                                           "1024,batch=128",
+                                           "2048,batch=64",
+                                           "4096,batch=32",
+                                           "8192,batch=16",
+                                           NULL};
 static const char *const boxes[] = {"64x64x64", "128x128x128", NULL};
 
 typedef struct pipeline_class {
@@ -55,6 +63,7 @@ static const pipeline_class classes[] = {
     {"cpu", "potential", "potential:f64", cpu_potential, ",batch=4"},
     {"cpu", "density", "density:f64", cpu_density, ""},
     {"cpu", "convolve", "convolve:f32", cpu_lines, ""},
+    {"cpu", "convolve-cached", "convolve:f32", cached_lines, ""},
     {"cpu", "padded", "convolve:f32", boxes, ",padded"},
 };
 

@@ -69,7 +69,7 @@ static void suites_hold_valid_words(void **state) {
     (void)state;
     assert_int_equal(count_valid_words("gpu/pipelines"), 40);
     assert_int_equal(count_valid_words("gpu/pipelines/pme"), 11);
-    assert_int_equal(count_valid_words("cpu/pipelines"), 28);
+    assert_int_equal(count_valid_words("cpu/pipelines"), 34);
     assert_null(bench_suite("gpu/pipelines/"));
     for (const char *const *word = bench_suite("gpu/pipelines/convolve"); *word; word++) {
         bench_problem problem;
