@@ -33,6 +33,9 @@ drawn_map draw_map(random_stream *random, map_kind kind, int rank, const int64_t
 drawn_map draw_any_map(random_stream *random, int64_t most_cells);
 void free_map(drawn_map *drawn);
 
+/* Moves each -G next to its G, as sorting by |G| nearly does. The map has no mirror. */
+void pair_opposites(drawn_map *drawn);
+
 wefft_planewave_problem draw_problem(random_stream *random, const drawn_map *drawn,
                                      wefft_planewave_kind kind);
 

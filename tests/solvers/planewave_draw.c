@@ -100,6 +100,20 @@ drawn_map draw_map(random_stream *random, map_kind kind, int rank, const int64_t
     return drawn;
 }
 
+void pair_opposites(drawn_map *drawn) {
+    int32_t *index = drawn->index;
+    for (int64_t i = 0; i + 1 < drawn->map.count; i++) {
+        int32_t opposite = opposite_cell(&drawn->map, index[i]);
+        for (int64_t other = i + 1; other < drawn->map.count; other++) {
+            if (index[other] == opposite) {
+                index[other] = index[++i];
+                index[i] = opposite;
+                break;
+            }
+        }
+    }
+}
+
 drawn_map draw_any_map(random_stream *random, int64_t most_cells) {
     strided cube = {.rank = random_one_in(random, 6) ? (int)random_between(random, 1, 2) : 3};
     choose_shape(random, most_cells, &cube);

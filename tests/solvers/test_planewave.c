@@ -99,6 +99,25 @@ static void check_pruning(wefft_device *device) {
     free_map(&drawn);
 }
 
+/* The CPU has a route of its own for these. Some lack a few cells, and so some G their -G. */
+static void check_lists_in_shells(wefft_device *device) {
+    for (int seed = 0; seed < 24; seed++) {
+        random_stream random = {.seed = (uint64_t)seed};
+        const int64_t shape[] = {random_between(&random, 5, 10), random_between(&random, 6, 10),
+                                 random_between(&random, 7, 12)};
+        drawn_map drawn = draw_map(&random, WHOLE_CUBE, 3, shape);
+        drawn.map.count -= seed % 3 * 4;
+        pair_opposites(&drawn);
+        wefft_planewave_problem problem =
+            draw_problem(&random, &drawn, seed % 2 ? WEFFT_GRID_TO_LIST : WEFFT_LIST_TO_GRID);
+        problem.real_grid = 1;
+        wefft_plan *plan = plan_alone(device, &drawn.map, &problem);
+        check_plan(device, plan, &drawn, &problem, &random);
+        wefft_plan_destroy(plan);
+        free_map(&drawn);
+    }
+}
+
 static void check_named_target(void) {
     wefft_device *target = open_target_if_present("plane waves on a named target");
     if (!target)
@@ -269,6 +288,7 @@ static void fixed_checks(wefft_device *device) {
     check_hartree_energy(device, WHOLE_CUBE, 45);
     check_hartree_energy(device, HALF_CUBE, 48);
     check_pruning(device);
+    check_lists_in_shells(device);
     check_named_target();
     check_distributed_stages(device);
     check_threads_share_a_basis(device);

@@ -37,6 +37,11 @@ WEFFT_DEFINE_CODE(scatter, 2, 0, 0,
     if (entry > 0)
         store_pair(array[0], index[0] * setting[0] + index[1] * setting[1] + (entry - 1), re, im);)
 
+WEFFT_DEFINE_CODE(scatter_conjugates, 2, 0, 0,
+    const int entry = integers[1][offset];
+    if (entry < 0)
+        store_pair(array[0], index[0] * setting[0] + index[1] * setting[1] - (entry + 1), re, -im);)
+
 /* clang-format on */
 
 static const struct {
@@ -46,7 +51,8 @@ static const struct {
 } moves[] = {[WF_GATHER] = {&gather, WEFFT_AT_LOAD, 8},
              [WF_GATHER_ADD] = {&gather, WEFFT_AT_LOAD, 10},
              [WF_ADD_OLD] = {&add_old, WEFFT_AT_STORE, 6},
-             [WF_SCATTER] = {&scatter, WEFFT_AT_STORE, 4}};
+             [WF_SCATTER] = {&scatter, WEFFT_AT_STORE, 4},
+             [WF_SCATTER_CONJUGATES] = {&scatter_conjugates, WEFFT_AT_STORE, 4}};
 
 wefft_status wf_add_move(wf_request *request, wf_move move, const wf_tabled_array *array) {
     wf_op *op = NULL;

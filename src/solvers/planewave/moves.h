@@ -14,10 +14,11 @@ typedef struct wf_tabled_array {
 } wf_tabled_array;
 
 typedef enum wf_move {
-    WF_GATHER,     /* at the load: the entry's element, or 0 */
-    WF_GATHER_ADD, /* at the load: adds that to the value */
-    WF_ADD_OLD,    /* at the store: adds the element that a scatter is about to replace */
-    WF_SCATTER     /* at the store; the table has no conjugates */
+    WF_GATHER,            /* at the load: the entry's element, or 0 */
+    WF_GATHER_ADD,        /* at the load: adds that to the value */
+    WF_ADD_OLD,           /* at the store: adds the element that a scatter is about to replace */
+    WF_SCATTER,           /* at the store; the table has no conjugates */
+    WF_SCATTER_CONJUGATES /* at the store; the table has only conjugates */
 } wf_move;
 
 /* Appends an op to the last stage. */

@@ -161,13 +161,71 @@ static void invert_map(const wf_map *map, const wf_packing *packing, wf_lookup k
     }
 }
 
+static int32_t entry_of_element(const wf_map *map, const wf_packing *packing, int32_t i) {
+    point g = occupied_point(map, i);
+    return is_in_kept_half(packing, g)
+               ? place_of(map, packing, g) + 1
+               : -(place_of(map, packing, opposite_of(map, packing, g)) + 1);
+}
+
 static void list_places(const wf_map *map, const wf_packing *packing, int32_t *table) {
-    for (int32_t i = 0; i < map->count; i++) {
-        point g = occupied_point(map, i);
-        table[i] = is_in_kept_half(packing, g)
-                       ? place_of(map, packing, g) + 1
-                       : -(place_of(map, packing, opposite_of(map, packing, g)) + 1);
+    for (int32_t i = 0; i < map->count; i++)
+        table[i] = entry_of_element(map, packing, i);
+}
+
+/* False if memory ran out. */
+static bool list_tour(const wf_map *map, const wf_packing *packing, int32_t *table) {
+    int64_t places = wf_lookup_length(map, packing, WF_TOUR), visits = 0;
+    bool *visited = calloc((size_t)places, sizeof *visited);
+    if (!visited)
+        return false;
+    for (int64_t i = 0; i < map->count + places; i++) {
+        int32_t place = i < map->count ? abs(entry_of_element(map, packing, (int32_t)i)) - 1
+                                       : (int32_t)(i - map->count);
+        if (!visited[place])
+            table[visits++] = place + 1;
+        visited[place] = true;
     }
+    free(visited);
+    return true;
+}
+
+/* Lists a table by place in the tour's order. */
+static bool list_along_tour(const wf_map *map, const wf_packing *packing, wf_lookup by_place,
+                            int32_t *table) {
+    int32_t *entries = wf_make_lookup(map, packing, by_place);
+    bool listed = entries && list_tour(map, packing, table);
+    for (int64_t i = 0; listed && i < wf_lookup_length(map, packing, WF_TOUR); i++)
+        table[i] = entries[table[i] - 1];
+    free(entries);
+    return listed;
+}
+
+/* An element at -G is left to that cell's own visit, if it has one. */
+static void drop_kept_opposites(const wf_map *map, const wf_packing *packing, int32_t *table) {
+    for (int64_t i = 0; i < wf_lookup_length(map, packing, WF_TOUR); i++)
+        if (table[i] && is_in_kept_half(packing, occupied_point(map, abs(table[i]) - 1)))
+            table[i] = 0;
+}
+
+static bool has_opposite_within(const wf_map *map, const wf_packing *packing, int64_t element,
+                                int64_t reach) {
+    point g = opposite_of(map, packing, occupied_point(map, element));
+    int32_t cell = (g.at[WF_X] * map->shape[WF_Y] + g.at[WF_Y]) * map->shape[WF_Z] + g.at[WF_Z];
+    for (int64_t i = wf_max(element - reach, 0); i < wf_min(element + reach, map->count); i++)
+        if (map->index[i] == cell)
+            return true;
+    return false;
+}
+
+/* Whatever the lattice, G and -G share a shell, which is a small part of the list. */
+bool wf_walks_shells(const wf_map *map, const wf_packing *packing) {
+    enum { SAMPLES = 16, LEAST_SHELLS = 64 };
+    int close = 0;
+    for (int64_t i = 0; i < SAMPLES && map->count > 0; i++)
+        close += has_opposite_within(map, packing, (2 * i + 1) * map->count / SAMPLES / 2,
+                                     map->count / LEAST_SHELLS);
+    return 4 * close >= 3 * SAMPLES;
 }
 
 int64_t wf_lookup_length(const wf_map *map, const wf_packing *packing, wf_lookup kind) {
@@ -183,11 +241,22 @@ int32_t *wf_make_lookup(const wf_map *map, const wf_packing *packing, wf_lookup 
     int32_t *table = calloc(length, sizeof *table);
     if (!table)
         return NULL;
+    bool listed = true;
     if (kind == WF_PLACES)
         list_places(map, packing, table);
     else if (kind == WF_STICKS)
         memcpy(table, packing->sticks, length * sizeof *table);
+    else if (kind == WF_TOUR)
+        listed = list_tour(map, packing, table);
+    else if (kind == WF_TOUR_TERM || kind == WF_TOUR_OPPOSITE || kind == WF_TOUR_UNKEPT)
+        listed = list_along_tour(
+            map, packing, kind == WF_TOUR_TERM ? WF_SCATTERED : WF_SCATTERED_OPPOSITE, table);
     else
         invert_map(map, packing, kind, table);
-    return table;
+    if (listed && kind == WF_TOUR_UNKEPT)
+        drop_kept_opposites(map, packing, table);
+    if (listed)
+        return table;
+    free(table);
+    return NULL;
 }

@@ -38,8 +38,16 @@ typedef enum wf_lookup {
     WF_GATHERED,           /* by place: the list's element that the gather takes from it */
     WF_PLACES,             /* by element of the list: the place that the gather takes it from */
     WF_STICKS,             /* by column of the box: its stick */
+    /* The tour visits each place once: as the list first reaches them, and then the others. */
+    WF_TOUR,          /* by visit: its place */
+    WF_TOUR_TERM,     /* by visit: WF_SCATTERED of its place */
+    WF_TOUR_OPPOSITE, /* by visit: WF_SCATTERED_OPPOSITE of its place */
+    WF_TOUR_UNKEPT,   /* the same, but only where -G is not in the kept half */
     WF_LOOKUP_COUNT
 } wf_lookup;
+
+/* Whether the list goes through the cube in shells, as one that is sorted by |G| does. */
+bool wf_walks_shells(const wf_map *map, const wf_packing *packing);
 
 int64_t wf_lookup_length(const wf_map *map, const wf_packing *packing, wf_lookup kind);
 

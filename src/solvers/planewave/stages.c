@@ -3,6 +3,7 @@
  *     list --[sticks: backward x]--> [the grid's stage] --[sticks: forward x]--[gather]--> list
  *
  * The grid's stage transforms the other axes, from or to the caller's grid or there and back. */
+#include "api/device.h"
 #include "base/error.h"
 #include "solvers/planewave/basis.h"
 #include "solvers/planewave/moves.h"
@@ -19,6 +20,7 @@ typedef struct builder {
     wf_slot workspace;     /* [band][x][column] */
     int64_t band_elements; /* of the workspace */
     double scale;
+    bool tours; /* a stage of its own moves the places from or to the list, in the list's order */
 } builder;
 
 /* Moving the box to the origin multiplies real space by a phase, which only a round trip undoes. */
@@ -30,6 +32,16 @@ static bool crops(const wf_planewave_task *task) {
  * a whole cube's scattered stores cost more than that stage does. */
 static bool scatters_to_list(const builder *b) {
     return b->packing->sticks && !b->packing->key.real && !b->basis->map.index_repeats;
+}
+
+/* A CPU waits for each cache line that a gather misses. A tour takes G and -G together, and a
+ * shell's cells share their lines with the next shells', so they stay in the cache. */
+static bool tour_pays(const builder *b) {
+    const wf_map *map = &b->basis->map;
+    wf_packing_key key = b->packing->key;
+    bool only_stores = !b->task->accumulate && !map->index_repeats;
+    return !b->basis->device->gpu && key.real && !key.with_mirror && !b->packing->sticks &&
+           (b->task->kind == WEFFT_LIST_TO_GRID || only_stores) && wf_walks_shells(map, b->packing);
 }
 
 static wefft_status bind_table(builder *b, wf_lookup kind, wf_slot *slot) {
@@ -148,11 +160,12 @@ static wf_problem grid_stage(const builder *b) {
             axis->in_padding = axis->out_padding = axis->length - packing->extents[along];
         box_stride *= axis->transformed ? packing->extents[along] : axis->length;
     }
-    if (to_grid && packing->halved == WF_Z && !packing->sticks)
+    if (to_grid && packing->halved == WF_Z && !packing->sticks && !b->tours)
         start_along_y(&stage);
-    stage.loaded_by_ops = !from_grid;
+    stage.loaded_by_ops = !from_grid && !b->tours;
+    stage.may_overwrite_input = to_grid && b->tours;
     stage.stored_by_ops = !to_grid && packing->sticks;
-    if (!from_grid && packing->sticks)
+    if (!from_grid && (packing->sticks || b->tours))
         stage.in_slot = b->workspace;
     if (!to_grid)
         stage.out_slot = b->workspace;
@@ -203,6 +216,43 @@ static wefft_status add_gather_stage(builder *b) {
     return b->task->accumulate ? wf_add_accumulation(b->request) : WEFFT_OK;
 }
 
+/* A stage with the axes [band][visit], in which ops do all the work. */
+static void add_tour_stage(const builder *b, wf_slot from, wf_slot to) {
+    wf_problem stage = start_stage(b, 2, WEFFT_FORWARD);
+    stage.axes[0].in_stride = stage.axes[0].out_stride = b->band_elements;
+    stage.axes[1] = (wf_problem_axis){.length = b->band_elements, .in_stride = 1, .out_stride = 1};
+    stage.loaded_by_ops = stage.stored_by_ops = true;
+    stage.in_slot = from;
+    stage.out_slot = to;
+    wf_add_stage(b->request, &stage);
+}
+
+static wefft_status add_tour_move(builder *b, wf_move move, wf_slot slot, wf_lookup kind) {
+    int64_t band_stride = slot == b->workspace ? b->band_elements : b->task->list_distance;
+    wf_tabled_array array = {.slot = slot,
+                             .band_stride = b->task->batch > 1 ? band_stride : 0,
+                             .table_strides = {0, 1},
+                             .conjugates = kind == WF_TOUR_OPPOSITE};
+    WF_TRY(bind_table(b, kind, &array.table));
+    return wf_add_move(b->request, move, &array);
+}
+
+/* As in load_from_list, each place gets the mean of two terms. */
+static wefft_status add_tour_from_list(builder *b) {
+    add_tour_stage(b, 0, b->workspace);
+    b->scale /= 2;
+    WF_TRY(add_tour_move(b, WF_GATHER, WF_INPUT, WF_TOUR_TERM));
+    WF_TRY(add_tour_move(b, WF_GATHER_ADD, WF_INPUT, WF_TOUR_OPPOSITE));
+    return add_tour_move(b, WF_SCATTER, b->workspace, WF_TOUR);
+}
+
+static wefft_status add_tour_to_list(builder *b) {
+    add_tour_stage(b, b->workspace, 0);
+    WF_TRY(add_tour_move(b, WF_GATHER, b->workspace, WF_TOUR));
+    WF_TRY(add_tour_move(b, WF_SCATTER, WF_OUTPUT, WF_TOUR_TERM));
+    return add_tour_move(b, WF_SCATTER_CONJUGATES, WF_OUTPUT, WF_TOUR_UNKEPT);
+}
+
 static wefft_status prepare(builder *b) {
     const wf_planewave_task *task = b->task;
     const wf_map *map = &b->basis->map;
@@ -214,7 +264,8 @@ static wefft_status prepare(builder *b) {
     b->packing = &b->shared->packing;
     int64_t planes = b->packing->sticks ? map->shape[WF_X] : b->packing->extents[WF_X];
     b->band_elements = planes * b->packing->pitch;
-    if (b->packing->sticks || task->kind != WEFFT_LIST_TO_GRID)
+    b->tours = tour_pays(b);
+    if (b->packing->sticks || b->tours || task->kind != WEFFT_LIST_TO_GRID)
         b->workspace =
             wf_bind_workspace(b->request, task->batch * b->band_elements *
                                               wf_element_bytes(WF_INTERLEAVED, task->precision));
@@ -235,13 +286,16 @@ static wefft_status add_stages(builder *b) {
     bool to_list = b->task->kind != WEFFT_LIST_TO_GRID;
     if (from_list && b->packing->sticks)
         WF_TRY(add_sticks_from_list(b));
+    if (from_list && b->tours)
+        WF_TRY(add_tour_from_list(b));
     WF_TRY(add_grid_stage(b));
     if (to_list && b->packing->sticks)
         WF_TRY(add_sticks_to_list(b));
     if (to_list && !scatters_to_list(b))
-        WF_TRY(add_gather_stage(b));
+        WF_TRY(b->tours ? add_tour_to_list(b) : add_gather_stage(b));
     wf_recipe *recipe = &b->request->recipe;
-    recipe->stages[recipe->stage_count - 1].scale = b->scale;
+    /* A tour has no arithmetic that could carry the scale. */
+    recipe->stages[recipe->stage_count - 1 - (to_list && b->tours)].scale = b->scale;
     return WEFFT_OK;
 }
 
