@@ -4,8 +4,8 @@
  *     wefft_rz_grid grid = {WEFFT_RZ_GRID_INIT, .nr = 64, .nz = 160, .modes = 2, .radius = 2e-5};
  *     wefft_rz_basis_create(device, &grid, &basis);
  *
- *     wefft_rz_field e[] = {{.component = WEFFT_RZ_RADIAL}, {.component = WEFFT_RZ_AZIMUTHAL},
- * {0}}; wefft_rz_problem problem = {WEFFT_RZ_PROBLEM_INIT, .fields = e, .field_count = 3};
+ *     wefft_rz_field e[3] = {{.component = WEFFT_RZ_RADIAL}, {.component = WEFFT_RZ_AZIMUTHAL}};
+ *     wefft_rz_problem problem = {WEFFT_RZ_PROBLEM_INIT, .fields = e, .field_count = 3};
  *     wefft_rz_plan_create(basis, &problem, &plan);
  *
  *     wefft_rz_execute(plan, &(wefft_args){WEFFT_ARGS_INIT, .arrays = (wefft_buffer[]){er, et, ez},
