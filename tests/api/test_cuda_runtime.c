@@ -280,6 +280,50 @@ static void graphs_of_each_algorithm(void) {
     }
 }
 
+/* A replay of two runs is held at a gate. Another graph and a plain run must wait behind it. */
+static void replays_take_turns(void) {
+    wefft_plan *plan = plan_prime(device);
+    trial runs[] = {trial_on(streams[0], &prime, 1), trial_on(streams[0], &prime, 2)};
+    trial plain = trial_on(streams[1], &prime, 3);
+    cu_graph graphs[2] = {NULL};
+    cu_executable executables[2] = {NULL};
+    for (int i = 0; i < 2; i++) {
+        begin_capture();
+        REQUIRE_OK(wefft_execute(plan, &runs[i].args));
+        REQUIRE_OK(wefft_execute(plan, &runs[i].args));
+        CUDA(end_capture(streams[0], &graphs[i]));
+        CUDA(instantiate(&executables[i], graphs[i], 0));
+        CUDA(replay(executables[i], streams[i])); /* a first launch may wait for the device */
+        REQUIRE_OK(wefft_wait(device, streams[i]));
+        trial_load(&runs[i]);
+        pop_context();
+    }
+    CUDA(push_context(primary));
+    for (int by_graph = 0; by_graph < 2; by_graph++) {
+        gate barrier = {false, false};
+        CUDA(call_host(streams[0], wait_at_gate, &barrier));
+        CUDA(replay(executables[0], streams[0]));
+        if (by_graph)
+            CUDA(replay(executables[1], streams[1]));
+        else
+            REQUIRE_OK(wefft_execute(plan, &plain.args));
+        sleep_milliseconds(50);
+        REQUIRE(cuda.query(streams[1]) == WF_CUDA_ERROR_NOT_READY);
+        barrier.open = true;
+        REQUIRE_OK(wefft_wait(device, streams[0]));
+        REQUIRE_OK(wefft_wait(device, streams[1]));
+        REQUIRE(!barrier.timed_out);
+    }
+    for (int i = 0; i < 2; i++) {
+        CUDA(destroy_executable(executables[i]));
+        CUDA(destroy_graph(graphs[i]));
+        finish(&runs[i]);
+    }
+    pop_context();
+    finish(&plain);
+    wefft_plan_destroy(plan);
+}
+
 enum { PME_POINTS = 40 * 36 * 50, PME_VALUES = PME_POINTS + WEFFT_PME_SUM_COUNT };
 
 /* A graph keeps the step that it captured, and gives the bits of a plain run: the potential, and
@@ -543,6 +587,7 @@ int main(int argc, char **argv) {
         TEST(two_streams_take_turns),
         TEST(two_streams_with_workspaces),
         TEST(graphs_of_each_algorithm),
+        TEST(replays_take_turns),
         TEST(graphs_of_pme),
         TEST(graphs_of_rz),
         TEST(destroy_in_flight),

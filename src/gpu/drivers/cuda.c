@@ -297,16 +297,20 @@ static wefft_status launch_in_turn(const wf_cuda *cuda, const wf_command *comman
                                    const wf_run *run) {
     unsigned capture = WF_CU_STREAM_CAPTURE_STATUS_NONE;
     WF_TRY(wf_cuda_check(cuda, cuda->api.capture_status(run->queue, &capture), "use the stream"));
-    /* A graph cannot wait for work outside it, and an event recorded in it is useless outside. */
-    if (capture != WF_CU_STREAM_CAPTURE_STATUS_NONE)
+    /* In a graph the event must be an external one, which each replay waits for and records. */
+    bool captured = capture != WF_CU_STREAM_CAPTURE_STATUS_NONE;
+    if (captured && !cuda->api.record_with_flags)
         return launch_all(cuda, commands, count, run);
 
     wf_cu_event event = *run->fence;
-    WF_TRY(wf_cuda_check(cuda, cuda->api.wait_event(run->queue, event, 0),
+    unsigned flags = captured ? WF_CU_EVENT_WAIT_EXTERNAL : 0;
+    WF_TRY(wf_cuda_check(cuda, cuda->api.wait_event(run->queue, event, flags),
                          "wait for the plan's previous run"));
     wefft_status status = launch_all(cuda, commands, count, run);
     /* After a failure too, since the earlier launches still use the workspace. */
-    wf_cu_result recorded = cuda->api.record_event(event, run->queue);
+    wf_cu_result recorded =
+        captured ? cuda->api.record_with_flags(event, run->queue, WF_CU_EVENT_RECORD_EXTERNAL)
+                 : cuda->api.record_event(event, run->queue);
     return status == WEFFT_OK ? wf_cuda_check(cuda, recorded, "record an event") : status;
 }
 

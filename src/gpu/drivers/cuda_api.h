@@ -54,10 +54,12 @@ typedef struct wf_cu_config {
     X(CU_STREAM_NON_BLOCKING, 1)                                                                   \
     X(CU_STREAM_CAPTURE_STATUS_NONE, 0)                                                            \
     X(CU_STREAM_CAPTURE_MODE_RELAXED, 2)                                                           \
+    X(CU_EVENT_WAIT_EXTERNAL, 1)                                                                   \
+    X(CU_EVENT_RECORD_EXTERNAL, 1)                                                                 \
     X(CU_EVENT_DISABLE_TIMING, 2)
 
 /* X(member, function, suffix of its symbol, optional, parameters...). Without its suffix a symbol
- * is an older interface. The optional functions came with CUDA 11.8 and 12.0. */
+ * is an older interface. The optional functions came with CUDA 11.1 to 12.0. */
 #define WF_CUDA_FUNCTIONS(X)                                                                       \
     X(init, cuInit, "", false, unsigned)                                                           \
     X(driver_version, cuDriverGetVersion, "", false, int *)                                        \
@@ -90,6 +92,7 @@ typedef struct wf_cu_config {
     X(create_event, cuEventCreate, "", false, wf_cu_event *, unsigned)                             \
     X(destroy_event, cuEventDestroy, "_v2", false, wf_cu_event)                                    \
     X(record_event, cuEventRecord, "", false, wf_cu_event, wf_cu_stream)                           \
+    X(record_with_flags, cuEventRecordWithFlags, "", true, wf_cu_event, wf_cu_stream, unsigned)    \
     X(load_module, cuModuleLoadData, "", false, wf_cu_module *, const void *)                      \
     X(unload_module, cuModuleUnload, "", false, wf_cu_module)                                      \
     X(find_function, cuModuleGetFunction, "", false, wf_cu_function *, wf_cu_module, const char *) \
