@@ -101,7 +101,7 @@ static void check_pruning(wefft_device *device) {
 
 /* The CPU has a route of its own for these. Some lack a few cells, and so some G their -G. */
 static void check_lists_in_shells(wefft_device *device) {
-    for (int seed = 0; seed < 24; seed++) {
+    for (int64_t seed = 0; seed < 24; seed++) {
         random_stream random = {.seed = (uint64_t)seed};
         const int64_t shape[] = {random_between(&random, 5, 10), random_between(&random, 6, 10),
                                  random_between(&random, 7, 12)};
