@@ -57,7 +57,7 @@ static void size_tags(void **state) {
 
 static void bad_choices(void **state) {
     (void)state;
-    assert_invalid(try_planning(LINE(.kind = (wefft_kind)3)), "problem.kind is 3");
+    assert_invalid(try_planning(LINE(.kind = (wefft_kind)6)), "problem.kind is 6");
     assert_invalid(try_planning(LINE(.kind = (wefft_kind)-1)), "problem.kind is -1");
     assert_invalid(try_planning(LINE(.precision = (wefft_precision)4)), "problem.precision");
     assert_invalid(try_planning(LINE(.direction = (wefft_direction)2)), "problem.direction");

@@ -8,6 +8,7 @@
 
 #include <dlfcn.h>
 #include <limits.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -54,6 +55,7 @@ wefft_status wf_hiprtc_find(const char *architecture, int runtime_major, wf_hipr
                            &hiprtc->api));
     /* It would abort. */
     int version = read_version(library, hiprtc), needed = wf_amd_first_rocm(architecture);
+    hiprtc->thread_safe = version >= 600;
     if (version > 0 && version < needed)
         return WF_FAIL(WEFFT_ERROR_NO_DEVICE, "%s is too old for %s, which needs ROCm %d.%d",
                        hiprtc->version, architecture, needed / 100, needed % 100);
@@ -64,6 +66,13 @@ wefft_status wf_hiprtc_compile(const wf_hiprtc *hiprtc, const char *architecture
                                const char *source, wf_bytes *image) {
     char target[96];
     (void)snprintf(target, sizeof target, "--gpu-architecture=%s", architecture);
-    return wf_run_compiler(&hiprtc->api, (const char *[]){target, WF_HIPRTC_OPTION}, true, name,
-                           source, &image->data, &image->size);
+    /* ROCm 5's compiler crashes if two threads run it at once. */
+    static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
+    if (!hiprtc->thread_safe)
+        pthread_mutex_lock(&turn);
+    wefft_status status = wf_run_compiler(&hiprtc->api, (const char *[]){target, WF_HIPRTC_OPTION},
+                                          true, name, source, &image->data, &image->size);
+    if (!hiprtc->thread_safe)
+        pthread_mutex_unlock(&turn);
+    return status;
 }

@@ -22,6 +22,7 @@
 typedef struct wf_hiprtc {
     wf_nvrtc_api api;
     char version[96];
+    bool thread_safe;
 } wf_hiprtc;
 
 /* The first of these files, which end with NULL, in the first of those places; or NULL. */
