@@ -20,7 +20,7 @@ foreach(isa neon wide)
   if(NOT isa IN_LIST WEFFT_CPU_ISAS)
     add_test(NAME cpu_verify_${isa} COMMAND
       ${here}/verify_other_build.sh ${isa} ${CMAKE_COMMAND} ${CMAKE_CURRENT_BINARY_DIR}/${isa})
-    set_tests_properties(cpu_verify_${isa} PROPERTIES SKIP_RETURN_CODE 77)
+    set_tests_properties(cpu_verify_${isa} PROPERTIES SKIP_RETURN_CODE 77 COST 100)
   endif()
 endforeach()
 
