@@ -98,9 +98,9 @@ static const char *run_command(const wf_command *command, const wf_run *run) {
     bind(&arguments, OUTPUT_IMAG, run->out_imag);
     for (int i = 0; i < command->parameter_count; i++)
         arguments.parameters[i] = widened(command, run->parameters[i]);
-    if (command->cleared_bytes > 0)
-        memset(arguments.buffers[WF_SCRATCH_B] + arguments.offsets[WF_SCRATCH_B], 0,
-               (size_t)command->cleared_bytes);
+    wefft_buffer counters = run->data[WF_SCRATCH_B];
+    if (counters.handle)
+        memset((char *)counters.handle + counters.offset, 0, (size_t)command->cleared_bytes);
     wf_launch launch = {.blocks = command->blocks,
                         .threads = command->threads,
                         .cluster = command->cluster,
@@ -141,9 +141,10 @@ wefft_status __wrap_wefft_device_open(const char *name, wefft_device **device);
 wefft_status __wrap_wefft_device_open(const char *name, wefft_device **device) {
     if (strcmp(name, DRIVER.name) != 0)
         return __real_wefft_device_open(name, device);
-    wf_gpu *gpu = calloc(1, sizeof(wf_cuda)); /* so that a test can lend it a mock BLAS */
-    if (!gpu)
+    wf_cuda *room = calloc(1, sizeof *room); /* so that a test can lend it a mock BLAS */
+    if (!room)
         return WF_OUT_OF_HOST_MEMORY();
+    wf_gpu *gpu = (wf_gpu *)room;
     *gpu = (wf_gpu){.driver = &DRIVER,
                     .name = "simulated",
                     .description = "an H100 in the simulator",

@@ -109,7 +109,7 @@ static void choose_layouts(random_stream *random, op_case *made) {
 
 static void add_operand(random_stream *random, op_case *made, int64_t origin, int64_t span) {
     operand *array = &made->operands[made->operand_count++];
-    *array = (operand){calloc((size_t)span, 2 * sizeof(double)), origin, 2 * span};
+    *array = (operand){calloc((size_t)(span > 0 ? span : 1), 2 * sizeof(double)), origin, 2 * span};
     for (int64_t i = 0; i < array->count; i++)
         array->scalars[i] = (float)(0.75 + 0.25 * random_signed(random));
 }

@@ -245,11 +245,11 @@ int main(int count, char **arguments) {
         printf("skipped: %s\n", wefft_last_error());
         return SKIPPED;
     }
-    int64_t first = strtoll(arguments[2], NULL, 10), last = strtoll(arguments[3], NULL, 10);
-    int64_t passed = 0;
+    long long first = strtoll(arguments[2], NULL, 10), last = strtoll(arguments[3], NULL, 10);
+    long long passed = 0;
     for (int64_t seed = first; seed <= last; seed++)
         passed += check_seed(seed, strtoll(arguments[4], NULL, 10));
-    printf("%lld of %lld passed on %s\n", (long long)passed, (long long)(last - first + 1),
+    printf("%lld of %lld passed on %s\n", passed, last - first + 1,
            wefft_device_description(device));
     wefft_device_close(device);
     return passed == last - first + 1 ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -97,7 +97,8 @@ static int64_t point_count(const tile *box) {
 
 static int64_t evaluate(const tile *box, const wf_index *index, int64_t point) {
     int64_t sum = 0;
-    for (int axis = 0; axis < box->pass->axis_count; point /= box->extents[axis++])
+    for (int axis = 0; axis < box->pass->axis_count && box->extents[axis] > 0;
+         point /= box->extents[axis++])
         sum += index->weight[axis] * (box->origin[axis] + point % box->extents[axis]);
     return sum;
 }
