@@ -83,9 +83,28 @@ static wefft_status run_in(const wefft_plan *plan, const wefft_args *args, wefft
     return wf_gpu_program_run(plan->gpu, &run);
 }
 
+/* The full checks take a third of the time of a tiny transform. So a call to a CPU plan that gives
+ * two sound arrays, where no more is needed, skips them. False if it is any other call. */
+static bool bind_plain_call(const wefft_plan *plan, const wefft_args *args,
+                            wf_cpu_buffers *buffers) {
+    if (!plan->is_plain || !args || args->size != sizeof *args || args->in_imag.handle ||
+        args->out_imag.handle || args->wait_count || args->done_event || args->array_count ||
+        args->parameter_count || args->sums.handle)
+        return false;
+    void *in = buffers->data[WF_INPUT] = wf_host_address(args->in);
+    void *out = buffers->data[WF_OUTPUT] = wf_host_address(args->out);
+    buffers->imag[WF_INPUT] = buffers->imag[WF_OUTPUT] = NULL;
+    uintptr_t misalignment = (uintptr_t)wf_scalar_bytes(plan->request.storage) - 1;
+    return in && out && (in == out) == plan->request.recipe.in_place &&
+           !(((uintptr_t)in | (uintptr_t)out) & misalignment);
+}
+
 wefft_status wefft_execute(const wefft_plan *plan, const wefft_args *args) {
     if (!plan)
         return WF_FAIL(WEFFT_ERROR_INVALID, "plan is NULL");
+    wf_cpu_buffers buffers;
+    if (bind_plain_call(plan, args, &buffers))
+        return wf_cpu_program_run(plan->cpu, &buffers);
     WF_TRY(wf_device_require_present(plan->device, "execute"));
     wefft_args valid;
     WF_TRY(wf_validate_args(plan, args, &valid));

@@ -31,6 +31,10 @@ static wefft_status build_for_cpu(wefft_plan *plan, const wf_limits *limits) {
     WF_TRY(wf_plan_recipe(&plan->request.recipe, limits, wf_cpu_pass_cost, &plan->passes));
     WF_TRY(wf_cpu_program_create(&plan->passes, limits, &plan->device->cpu, &plan->cpu));
     wf_lay_out_workspace(plan, plan->passes.scratch_bytes, wf_cpu_program_partial_bytes(plan->cpu));
+    const wf_request *request = &plan->request;
+    plan->is_plain = plan->workspace_bytes == 0 && plan->passes.op_count == 0 &&
+                     request->binding_count == 0 && request->in_format != WF_SPLIT &&
+                     request->out_format != WF_SPLIT;
     return WEFFT_OK;
 }
 

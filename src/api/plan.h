@@ -35,6 +35,7 @@ struct wefft_plan {
     /* Of the slots that lie in the workspace, from its first aligned byte. */
     int64_t workspace_offsets[WF_MAX_SLOTS];
     int64_t workspace_bytes;         /* with room to reach that byte */
+    bool is_plain;                   /* on the CPU, with no ops, workspace or split array */
     int argument_count;              /* of the arrays that args.arrays must hold */
     wf_own_workspace *own_workspace; /* NULL if none is needed, or the caller brings it */
 };
