@@ -87,4 +87,5 @@ void destroy(void *state) {
 
 } // namespace
 
-const bench_peer wefft_bench_module = {"ducc", false, open_ducc, make_plan, run, destroy, false};
+const bench_peer wefft_bench_module = {"ducc",    false, false,   open_ducc,
+                                       make_plan, run,   destroy, false};
