@@ -76,10 +76,10 @@ static wefft_status plan_pme(wefft_device *device, const pipeline *spec, wefft_p
 
 static wefft_status plan_convolution(wefft_device *device, const pipeline *spec,
                                      const pipeline_tables *tables, wefft_plan **plan) {
-    wefft_convolution problem = {
-        WEFFT_CONVOLUTION_INIT,       .mode = spec->padded ? WEFFT_SAME : WEFFT_CIRCULAR,
-        .precision = spec->precision, .flags = WEFFT_CALLER_WORKSPACE,
-        .is_complex = !spec->is_real, .kernel = tables->kernel};
+    wefft_convolution_problem problem = {
+        WEFFT_CONVOLUTION_PROBLEM_INIT, .mode = spec->padded ? WEFFT_SAME : WEFFT_CIRCULAR,
+        .precision = spec->precision,   .flags = WEFFT_CALLER_WORKSPACE,
+        .is_complex = !spec->is_real,   .kernel = tables->kernel};
     if (spec->batch > 1) {
         problem.batch_axes = 1;
         problem.shape[problem.rank++] = spec->batch;
@@ -93,11 +93,11 @@ static wefft_status plan_convolution(wefft_device *device, const pipeline *spec,
 
 static bool plan_waves(wefft_device *device, const pipeline *spec, const pipeline_tables *tables,
                        wefft_plan **plans, message *error) {
-    wefft_basis_map map = {WEFFT_BASIS_MAP_INIT,
-                           .shape = {spec->shape[0], spec->shape[1], spec->shape[2]},
-                           .count = tables->map_length, .index = tables->map};
-    wefft_basis *basis = NULL;
-    if (!library_ok(wefft_basis_create(device, &map, &basis), error))
+    wefft_planewave_map map = {WEFFT_PLANEWAVE_MAP_INIT,
+                               .shape = {spec->shape[0], spec->shape[1], spec->shape[2]},
+                               .count = tables->map_length, .index = tables->map};
+    wefft_planewave_basis *basis = NULL;
+    if (!library_ok(wefft_planewave_basis_create(device, &map, &basis), error))
         return false;
     bool is_density = spec->kind == PIPELINE_DENSITY;
     wefft_planewave_problem problem = {WEFFT_PLANEWAVE_PROBLEM_INIT,
@@ -114,7 +114,7 @@ static bool plan_waves(wefft_device *device, const pipeline *spec, const pipelin
         problem.scale = 1;
         ok = library_ok(wefft_planewave_plan_create(basis, &problem, &plans[1]), error);
     }
-    wefft_basis_destroy(basis);
+    wefft_planewave_basis_destroy(basis);
     return ok;
 }
 

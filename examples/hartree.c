@@ -41,15 +41,15 @@ int main(int argc, char **argv) {
     }
 
     wefft_device *device = NULL;
-    wefft_basis *basis = NULL;
+    wefft_planewave_basis *basis = NULL;
     wefft_plan *plan = NULL;
-    wefft_basis_map map = {WEFFT_BASIS_MAP_INIT, .shape = {N, N, N}, .count = count,
-                           .index = cells};
+    wefft_planewave_map map = {WEFFT_PLANEWAVE_MAP_INIT, .shape = {N, N, N}, .count = count,
+                               .index = cells};
     wefft_planewave_problem problem = {WEFFT_PLANEWAVE_PROBLEM_INIT, .kind = WEFFT_GRID_TO_LIST,
-                                       .precision = WEFFT_F64, .real_grid = 1,
+                                       .precision = WEFFT_F64, .real_grid = true,
                                        .scale = 1.0 / POINTS};
     require(wefft_device_open(argc > 1 ? argv[1] : "auto", &device));
-    require(wefft_basis_create(device, &map, &basis));
+    require(wefft_planewave_basis_create(device, &map, &basis));
     require(wefft_planewave_plan_create(basis, &problem, &plan));
 
     int64_t list_bytes = count * (int64_t)sizeof coefficients[0];
@@ -76,7 +76,7 @@ int main(int argc, char **argv) {
     wefft_free(device, args.in);
     wefft_free(device, args.out);
     wefft_plan_destroy(plan);
-    wefft_basis_destroy(basis);
+    wefft_planewave_basis_destroy(basis);
     wefft_device_close(device);
     return fabs(energy - exact) < 1e-12 ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -31,9 +31,9 @@ static wefft_plan *plan_solver(wefft_device *device) {
         double r = distance(i, REACH, (double[]){SIDE - 1, SIDE - 1, SIDE - 1});
         green[i] = (float)(r > 0 ? 1 / r : 2.837297479480620);
     }
-    wefft_convolution problem = {
-        WEFFT_CONVOLUTION_INIT,      .mode = WEFFT_SAME, .rank = 3,
-        .shape = {SIDE, SIDE, SIDE}, .kernel = green,    .kernel_shape = {REACH, REACH, REACH},
+    wefft_convolution_problem problem = {
+        WEFFT_CONVOLUTION_PROBLEM_INIT, .mode = WEFFT_SAME, .rank = 3,
+        .shape = {SIDE, SIDE, SIDE},    .kernel = green,    .kernel_shape = {REACH, REACH, REACH},
         .flags = WEFFT_IN_PLACE};
     wefft_plan *plan = NULL;
     require(wefft_convolution_plan_create(device, &problem, &plan));

@@ -33,7 +33,7 @@ const double *bench_rz_matrix(const bench_rz_data *data, wefft_rz_component comp
 
 /* With nz = 1, a field that is 1 in cell j gives column j. A radial one gives half of it to each of
  * its spectra. */
-static bool read_columns(const wefft_rz_plan *plan, bench_rz_data *data, message *error) {
+static bool read_columns(const wefft_plan *plan, bench_rz_data *data, message *error) {
     int64_t nr = data->grid.nr, field_scalars = BENCH_RZ_PLANES * nr;
     double *unit = calloc((size_t)(2 * field_scalars), sizeof *unit);
     double complex *spectra = calloc((size_t)(nr * COMPONENTS * BENCH_RZ_MODES), sizeof *spectra);
@@ -43,7 +43,7 @@ static bool read_columns(const wefft_rz_plan *plan, bench_rz_data *data, message
         wefft_args args = {WEFFT_ARGS_INIT, .arrays = fields, .array_count = COMPONENTS,
                            .out = {spectra, 0}};
         unit[j] = unit[nr + j] = 1;
-        ok = library_ok(wefft_rz_execute(plan, &args), error);
+        ok = library_ok(wefft_execute(plan, &args), error);
         unit[j] = unit[nr + j] = 0;
         for (int i = 0; i < COMPONENTS * BENCH_RZ_MODES; i++) {
             wefft_rz_component component = bench_rz_component(i / BENCH_RZ_MODES);
@@ -66,7 +66,7 @@ static bool find_matrices(bench_rz_data *data, message *error) {
         fields[i] = (wefft_rz_field){.component = bench_rz_component(i)};
     wefft_rz_problem problem = {WEFFT_RZ_PROBLEM_INIT, .fields = fields, .field_count = COMPONENTS};
     wefft_rz_basis *basis = NULL;
-    wefft_rz_plan *plan = NULL;
+    wefft_plan *plan = NULL;
 
     /* A forced route is meant for the race, and the CPU may lack it. */
     const char *route = getenv("WEFFT_PRODUCTS");
@@ -77,7 +77,7 @@ static bool find_matrices(bench_rz_data *data, message *error) {
               library_ok(wefft_rz_plan_create(basis, &problem, &plan), error) &&
               read_columns(plan, data, error);
     setenv("WEFFT_PRODUCTS", forced, 1);
-    wefft_rz_plan_destroy(plan);
+    wefft_plan_destroy(plan);
     wefft_rz_basis_destroy(basis);
     return ok;
 }

@@ -27,7 +27,7 @@ typedef struct contender {
 typedef struct heat {
     bench_arena *arena;
     bench_rz_data data;
-    wefft_rz_plan *plan;
+    wefft_plan *plan;
     wefft_buffer fields[BENCH_RZ_FIELDS];
     bench_rz_vendor *vendor;
     contender contenders[CONTENDERS];
@@ -78,9 +78,9 @@ static bool run_wefft(const void *state, message *error) {
                        .array_count = BENCH_RZ_FIELDS,
                        .out = site->out,
                        .workspace = site->workspace,
-                       .workspace_bytes = wefft_rz_plan_workspace_bytes(race->plan),
+                       .workspace_bytes = wefft_plan_workspace_bytes(race->plan),
                        .queue = site->queue};
-    return library_ok(wefft_rz_execute(race->plan, &args), error);
+    return library_ok(wefft_execute(race->plan, &args), error);
 }
 
 static bool prepare_wefft(heat *race, message *error) {
@@ -100,10 +100,10 @@ static bool prepare_wefft(heat *race, message *error) {
     wefft_rz_problem problem = {WEFFT_RZ_PROBLEM_INIT, .flags = WEFFT_CALLER_WORKSPACE,
                                 .fields = fields, .field_count = BENCH_RZ_FIELDS};
     wefft_rz_basis *basis = NULL;
-    bool ok = library_ok(wefft_rz_basis_create(site->device, &race->data.grid, &basis), error) &&
-              library_ok(wefft_rz_plan_create(basis, &problem, &race->plan), error) &&
-              bench_arena_reserve_workspace(race->arena, wefft_rz_plan_workspace_bytes(race->plan),
-                                            error);
+    bool ok =
+        library_ok(wefft_rz_basis_create(site->device, &race->data.grid, &basis), error) &&
+        library_ok(wefft_rz_plan_create(basis, &problem, &race->plan), error) &&
+        bench_arena_reserve_workspace(race->arena, wefft_plan_workspace_bytes(race->plan), error);
     wefft_rz_basis_destroy(basis);
     race->contenders[WEFFT] = (contender){.run = run_wefft, .state = race};
     return ok;
@@ -229,7 +229,7 @@ static void print_row(const heat *race, bool replayed) {
     for (int i = SEQUENCE; i < CONTENDERS; i++)
         print_number(seconds[i] / seconds[WEFFT], 2);
     char plan[256];
-    wefft_rz_plan_describe(race->plan, WEFFT_DETAIL_PASSES, plan, sizeof plan);
+    wefft_plan_describe(race->plan, WEFFT_DETAIL_PASSES, plan, sizeof plan);
     const char *route = strstr(plan, ": ");
     route = route && !replayed ? route + 1 : "";
     printf(" %.*s\n", (int)strcspn(route, "\n"), route);
@@ -261,7 +261,7 @@ static bool race_size(bench_arena *arena, size chosen, FILE *json, bool is_first
     if (ok && json)
         write_json_row(json, &race, is_first);
     bench_rz_vendor_destroy(race.vendor);
-    wefft_rz_plan_destroy(race.plan);
+    wefft_plan_destroy(race.plan);
     bench_rz_data_free(&race.data);
     return ok;
 }

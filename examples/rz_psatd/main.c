@@ -61,7 +61,7 @@ WEFFT_DEFINE_CODE(psatd, 3, 1, 0,
 typedef struct simulation {
     wefft_device *device;
     wavenumbers k;
-    wefft_rz_plan *forward, *backward;
+    wefft_plan *forward, *backward;
     wefft_plan *update;
     wefft_buffer fields[FIELDS]; /* each in its own array with guard cells, as in a PIC code */
     wefft_buffer spectra, kr, kz;
@@ -102,15 +102,14 @@ static void make_plans(simulation *run) {
 }
 
 static void to_spectra(const simulation *run) {
-    require(
-        wefft_rz_execute(run->forward, &(wefft_args){WEFFT_ARGS_INIT, .arrays = run->fields,
-                                                     .array_count = FIELDS, .out = run->spectra}));
+    require(wefft_execute(run->forward, &(wefft_args){WEFFT_ARGS_INIT, .arrays = run->fields,
+                                                      .array_count = FIELDS, .out = run->spectra}));
 }
 
 static void to_real_space(const simulation *run) {
-    require(wefft_rz_execute(run->backward,
-                             &(wefft_args){WEFFT_ARGS_INIT, .in = run->spectra,
-                                           .arrays = run->fields, .array_count = EVOLVED_FIELDS}));
+    require(wefft_execute(run->backward,
+                          &(wefft_args){WEFFT_ARGS_INIT, .in = run->spectra, .arrays = run->fields,
+                                        .array_count = EVOLVED_FIELDS}));
 }
 
 static void take_step(const simulation *run, double dt) {
@@ -137,8 +136,8 @@ static void start(simulation *run, spectrum *host) {
 }
 
 static void finish(simulation *run) {
-    wefft_rz_plan_destroy(run->forward);
-    wefft_rz_plan_destroy(run->backward);
+    wefft_plan_destroy(run->forward);
+    wefft_plan_destroy(run->backward);
     wefft_plan_destroy(run->update);
     for (int i = 0; i < FIELDS; i++)
         wefft_free(run->device, run->fields[i]);

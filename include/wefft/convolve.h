@@ -1,7 +1,7 @@
 /* Convolution and correlation with a fixed kernel, as one plan.
  *
- *     wefft_convolution blur = {WEFFT_CONVOLUTION_INIT, .mode = WEFFT_SAME, .rank = 2,
- *                               .shape = {1080, 1920}, .kernel_shape = {31, 31}, .kernel = taps};
+ *     wefft_convolution_problem blur = {WEFFT_CONVOLUTION_PROBLEM_INIT, .mode = WEFFT_SAME, .rank =
+ * 2, .shape = {1080, 1920}, .kernel_shape = {31, 31}, .kernel = taps};
  *     wefft_convolution_plan_create(device, &blur, &plan);
  *     wefft_execute(plan, &(wefft_args){WEFFT_ARGS_INIT, .in = image, .out = blurred});
  *
@@ -25,7 +25,7 @@ typedef enum wefft_convolution_mode {
     WEFFT_CIRCULAR = 3 /* n outputs; first = 0, the kernel's index is taken modulo n, and k <= n */
 } wefft_convolution_mode;
 
-typedef struct wefft_convolution {
+typedef struct wefft_convolution_problem {
     size_t size;
     wefft_convolution_mode mode;
     wefft_precision precision;
@@ -52,13 +52,13 @@ typedef struct wefft_convolution {
     int64_t kernel_strides[WEFFT_MAX_RANK];
 
     double scale; /* multiplies the result, at no cost; 0 means 1 */
-} wefft_convolution;
+} wefft_convolution_problem;
 
-#define WEFFT_CONVOLUTION_INIT .size = sizeof(wefft_convolution)
+#define WEFFT_CONVOLUTION_PROBLEM_INIT .size = sizeof(wefft_convolution_problem)
 
 /* Makes an ordinary plan, for wefft_execute, which keeps the kernel's spectrum on the device. */
 WEFFT_API wefft_status wefft_convolution_plan_create(wefft_device *device,
-                                                     const wefft_convolution *problem,
+                                                     const wefft_convolution_problem *problem,
                                                      wefft_plan **plan);
 
 /* The length to pad to if at least `least` points are needed: of those with no prime factor above

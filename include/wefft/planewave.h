@@ -9,13 +9,14 @@
 #ifndef WEFFT_PLANEWAVE_H
 #define WEFFT_PLANEWAVE_H
 
+#include <stdbool.h>
 #include <wefft/wefft.h>
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-typedef struct wefft_basis_map {
+typedef struct wefft_planewave_map {
     size_t size;
     int rank;         /* 1 to 3; 0 means 3 */
     int64_t shape[3]; /* of the cube and the grid, slowest axis first; under 2^31 points in all */
@@ -25,21 +26,22 @@ typedef struct wefft_basis_map {
      * in host memory. */
     const int32_t *index;
     const int32_t *mirror; /* optional; only a scatter reads it */
-} wefft_basis_map;
+} wefft_planewave_map;
 
-#define WEFFT_BASIS_MAP_INIT .size = sizeof(wefft_basis_map)
+#define WEFFT_PLANEWAVE_MAP_INIT .size = sizeof(wefft_planewave_map)
 
 /* Any number of threads may make plans from one basis at once. */
-typedef struct wefft_basis wefft_basis;
+typedef struct wefft_planewave_basis wefft_planewave_basis;
 
 /* Copies and analyses the map. An offset outside the cube is refused, with its position. The basis
  * holds the device, and keeps there the tables that its plans share, each made when a plan first
  * needs it. */
-WEFFT_API wefft_status wefft_basis_create(wefft_device *device, const wefft_basis_map *map,
-                                          wefft_basis **basis);
+WEFFT_API wefft_status wefft_planewave_basis_create(wefft_device *device,
+                                                    const wefft_planewave_map *map,
+                                                    wefft_planewave_basis **basis);
 
 /* Its plans stay usable. NULL is ignored. */
-WEFFT_API void wefft_basis_destroy(wefft_basis *basis);
+WEFFT_API void wefft_planewave_basis_destroy(wefft_planewave_basis *basis);
 
 /* Lists are interleaved complex values. No transform scales unless the problem asks. */
 typedef enum wefft_planewave_kind {
@@ -58,12 +60,12 @@ typedef struct wefft_planewave_problem {
     /* WEFFT_ACCUMULATE, WEFFT_CALLER_WORKSPACE and, for WEFFT_APPLY_POTENTIAL, WEFFT_IN_PLACE. */
     uint32_t flags;
 
-    int real_grid; /* nonzero if the grid holds reals, and not interleaved complex values */
-    int64_t batch; /* the number of bands or densities; 0 means 1 */
-    double scale;  /* multiplies the result; 0 means 1 */
+    bool real_grid; /* the grid holds reals, and not interleaved complex values */
+    int64_t batch;  /* the number of bands or densities; 0 means 1 */
+    double scale;   /* multiplies the result; 0 means 1 */
 
     /* Bit i set: axis i is not transformed. This gives the stages of a distributed transform. */
-    uint32_t untransformed_axes;
+    uint32_t batch_axes;
 
     /* Of the grid or the potential, in its elements, as in wefft_problem. All zero means dense C
      * order. */
@@ -78,7 +80,7 @@ typedef struct wefft_planewave_problem {
 /* Plans on the basis's device. A problem with a scatter is refused, with the positions, if the map
  * names a cell twice, unless as index[i] and mirror[i] of one i. A gather may repeat cells. Lists
  * of length 0 need no buffer. */
-WEFFT_API wefft_status wefft_planewave_plan_create(wefft_basis *basis,
+WEFFT_API wefft_status wefft_planewave_plan_create(wefft_planewave_basis *basis,
                                                    const wefft_planewave_problem *problem,
                                                    wefft_plan **plan);
 

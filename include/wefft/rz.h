@@ -8,13 +8,14 @@
  *     wefft_rz_problem problem = {WEFFT_RZ_PROBLEM_INIT, .fields = e, .field_count = 3};
  *     wefft_rz_plan_create(basis, &problem, &plan);
  *
- *     wefft_rz_execute(plan, &(wefft_args){WEFFT_ARGS_INIT, .arrays = (wefft_buffer[]){er, et, ez},
+ *     wefft_execute(plan, &(wefft_args){WEFFT_ARGS_INIT, .arrays = (wefft_buffer[]){er, et, ez},
  *                                          .array_count = 3, .out = spectra});
  *
  * docs/rz.md has the formulas. */
 #ifndef WEFFT_RZ_H
 #define WEFFT_RZ_H
 
+#include <stdbool.h>
 #include <wefft/wefft.h>
 
 #ifdef __cplusplus
@@ -56,7 +57,7 @@ typedef enum wefft_rz_component {
  * of nr neighbouring values. What lies between them is neither read nor written. */
 typedef struct wefft_rz_field {
     wefft_rz_component component;
-    int cell_centred;     /* nonzero: its rows lie at z = (i + 1/2) dz, not at i dz */
+    bool cell_centred;    /* its rows lie at z = (i + 1/2) dz, not at i dz */
     int64_t row_stride;   /* in reals; 0 means nr */
     int64_t plane_stride; /* 0 means nz * row_stride */
 } wefft_rz_field;
@@ -68,26 +69,19 @@ typedef struct wefft_rz_problem {
 
     const wefft_rz_field *fields; /* they are copied */
     int field_count;
+    size_t field_size; /* the initialiser sets it, so that wefft_rz_field can grow */
 
     /* The spectra are one complex array [field][mode][kz][kr]. All zero means dense C order. */
     int64_t spectrum_strides[4];
 } wefft_rz_problem;
 
-#define WEFFT_RZ_PROBLEM_INIT .size = sizeof(wefft_rz_problem)
+#define WEFFT_RZ_PROBLEM_INIT .size = sizeof(wefft_rz_problem), .field_size = sizeof(wefft_rz_field)
 
-/* These follow the rules of wefft_plan and its functions. */
-typedef struct wefft_rz_plan wefft_rz_plan;
-
+/* Makes an ordinary plan, on the basis's device. For wefft_execute, args.arrays holds a buffer for
+ * each field, at its first cell. The spectra are args.out going forward and args.in going backward.
+ * The input is kept. */
 WEFFT_API wefft_status wefft_rz_plan_create(const wefft_rz_basis *basis,
-                                            const wefft_rz_problem *problem, wefft_rz_plan **plan);
-WEFFT_API void wefft_rz_plan_destroy(wefft_rz_plan *plan);
-WEFFT_API int64_t wefft_rz_plan_workspace_bytes(const wefft_rz_plan *plan);
-WEFFT_API size_t wefft_rz_plan_describe(const wefft_rz_plan *plan, wefft_detail detail, char *text,
-                                        size_t capacity);
-
-/* Runs as wefft_execute does. args.arrays holds a buffer for each field, at its first cell. The
- * spectra are args.out going forward and args.in going backward. The input is kept. */
-WEFFT_API wefft_status wefft_rz_execute(const wefft_rz_plan *plan, const wefft_args *args);
+                                            const wefft_rz_problem *problem, wefft_plan **plan);
 
 #ifdef __cplusplus
 }

@@ -17,7 +17,7 @@ int64_t wf_plan_traffic(const wefft_plan *plan) {
 static void write_summary(const wefft_plan *plan, wf_writer *out) {
     wf_line(out, "device: %s (%s)", wefft_device_name(plan->device),
             wefft_device_description(plan->device));
-    wf_line(out, "passes: %d", plan->passes.pass_count);
+    wf_line(out, "passes: %d", wefft_plan_passes(plan));
     wf_line(out, "bytes moved: %lld", (long long)wf_plan_traffic(plan));
     wf_line(out, "workspace: %lld bytes", (long long)plan->workspace_bytes);
 }
@@ -43,6 +43,8 @@ void wf_describe_passes(const wefft_plan *plan, wf_writer *out) {
 
 static void write_plan(const wefft_plan *plan, wefft_detail detail, wf_writer *out) {
     write_summary(plan, out);
+    if (plan->surround)
+        plan->surround->describe(plan, detail, out);
     wf_describe_passes(plan, out);
     if (detail != WEFFT_DETAIL_SOURCE)
         return;

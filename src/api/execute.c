@@ -46,8 +46,7 @@ static void bind_slots(const wefft_plan *plan, const wefft_args *args, wefft_buf
 }
 
 /* Here and below, clearing the struct first would cost as much as a tiny transform. */
-static wefft_status run_on_cpu(const wefft_plan *plan, const wefft_args *args,
-                               wefft_buffer workspace) {
+wefft_status wf_run_on_cpu(const wefft_plan *plan, const wefft_args *args, wefft_buffer workspace) {
     wefft_buffer data[WF_MAX_SLOTS];
     bind_slots(plan, args, workspace, data);
     wf_cpu_buffers buffers;
@@ -76,7 +75,7 @@ void wf_bind_run(const wefft_plan *plan, const wefft_args *args, wefft_buffer wo
 static wefft_status run_in(const wefft_plan *plan, const wefft_args *args, wefft_buffer workspace,
                            void **fence) {
     if (!plan->gpu)
-        return run_on_cpu(plan, args, workspace);
+        return wf_run_on_cpu(plan, args, workspace);
     wf_run run;
     wf_bind_run(plan, args, workspace, &run);
     run.fence = fence;
@@ -106,6 +105,8 @@ wefft_status wefft_execute(const wefft_plan *plan, const wefft_args *args) {
     if (bind_plain_call(plan, args, &buffers))
         return wf_cpu_program_run(plan->cpu, &buffers);
     WF_TRY(wf_device_require_present(plan->device, "execute"));
+    if (plan->surround)
+        return plan->surround->execute(plan, args);
     wefft_args valid;
     WF_TRY(wf_validate_args(plan, args, &valid));
     wf_own_workspace *own = plan->own_workspace;

@@ -6,7 +6,7 @@
 /* Trades planning time on tangled strides against refusing valid ones. */
 enum { SEARCH_STEPS = 1 << 22 };
 
-bool wf_layout_span(const wf_layout *layout, wf_span *span) {
+bool wf_array_span(const wf_array *layout, wf_span *span) {
     *span = (wf_span){0, 1};
     for (int axis = 0; axis < layout->rank; axis++) {
         int64_t reach = 0;
@@ -63,7 +63,7 @@ static wf_overlap cancel(search *state, int axis, int64_t sum, bool moved) {
     return found;
 }
 
-wf_overlap wf_layout_overlap(const wf_layout *layout) {
+wf_overlap wf_array_overlap(const wf_array *layout) {
     search state = {.steps_left = SEARCH_STEPS};
     for (int axis = 0; axis < layout->rank; axis++) {
         if (layout->extents[axis] == 1)

@@ -4,11 +4,11 @@
 
 #include "plan/problem.h"
 
-typedef struct wf_layout {
+typedef struct wf_array {
     int rank;
     int64_t extents[WEFFT_MAX_RANK]; /* at least 1 */
     int64_t strides[WEFFT_MAX_RANK];
-} wf_layout;
+} wf_array;
 
 static inline bool wf_are_zero(const int64_t *strides, int rank) {
     for (int axis = 0; axis < rank; axis++)
@@ -23,12 +23,12 @@ typedef struct wf_span {
 } wf_span;
 
 /* In elements. False if it is longer than WF_MAX_ELEMENTS. */
-bool wf_layout_span(const wf_layout *layout, wf_span *span);
+bool wf_array_span(const wf_array *layout, wf_span *span);
 
 typedef enum wf_overlap { WF_DISJOINT, WF_OVERLAPPING, WF_UNDECIDED } wf_overlap;
 
 /* Exact, but gives up after some tens of milliseconds: the question is a knapsack problem. Nested
  * strides take one step per axis. The layout's span must be valid. */
-wf_overlap wf_layout_overlap(const wf_layout *layout);
+wf_overlap wf_array_overlap(const wf_array *layout);
 
 #endif

@@ -176,9 +176,9 @@ wefft_status wf_check_given_ops(const wefft_problem *given, const wf_problem *pr
 }
 
 /* The array that an op's offset runs over. */
-static wf_layout layout_for(const wefft_problem *given, const wf_problem *stage,
-                            const wefft_op *op) {
-    wf_layout layout = {.rank = stage->rank};
+static wf_array layout_for(const wefft_problem *given, const wf_problem *stage,
+                           const wefft_op *op) {
+    wf_array layout = {.rank = stage->rank};
     bool is_default = wf_are_zero(op->strides, stage->rank);
     bool is_pointwise = __builtin_popcount(given->batch_axes) == given->rank;
     int64_t dense_stride = 1;
@@ -222,7 +222,7 @@ static wefft_status place_in_whole(const wf_problem *stage, const given_op *give
     return WEFFT_OK;
 }
 
-static wefft_status add_code(wf_request *request, const given_op *given, const wf_layout *layout) {
+static wefft_status add_code(wf_request *request, const given_op *given, const wf_array *layout) {
     wf_op *op;
     WF_TRY(wf_add_op(request, &given->code, NULL, given->op.place, &op));
     WF_TRY(place_in_whole(last_stage(request), given, op));
@@ -240,9 +240,9 @@ static wefft_status add_given_op(wf_request *request, const wefft_problem *probl
     const wefft_op *op = &given->op;
     if (op->kind == WEFFT_MULTIPLY_PHASES)
         return add_phases(request, op);
-    wf_layout layout = layout_for(problem, last_stage(request), op);
+    wf_array layout = layout_for(problem, last_stage(request), op);
     wf_span span;
-    if (!wf_layout_span(&layout, &span))
+    if (!wf_array_span(&layout, &span))
         return INVALID("%s.strides overflow: an array spans at most 2^48 elements", given->name);
     if (op->kind == WEFFT_RUN_CODE)
         return add_code(request, given, &layout);

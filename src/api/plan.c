@@ -96,12 +96,10 @@ static wefft_status build(wefft_plan *plan) {
     return create_own_workspace(plan);
 }
 
-wefft_status wf_plan_create(wefft_device *device, wf_request *request, wefft_plan **plan) {
+static wefft_status create(wefft_device *device, wf_request *request, wefft_plan **plan) {
     wefft_plan *created = *plan = calloc(1, sizeof *created);
-    if (!created) {
-        wf_request_free(request);
+    if (!created)
         return WF_OUT_OF_HOST_MEMORY();
-    }
     created->device = wf_device_hold(wf_device_or_default(device));
     created->request = *request;
     request->recipe.op_count = request->binding_count = 0;
@@ -118,22 +116,30 @@ wefft_status wf_plan_create(wefft_device *device, wf_request *request, wefft_pla
     return status;
 }
 
+wefft_status wf_plan_create(wefft_device *device, wefft_status written, wf_request *request,
+                            wefft_plan **plan) {
+    wefft_status status = written;
+    if (plan)
+        *plan = NULL;
+    else
+        status = WF_FAIL(WEFFT_ERROR_INVALID, "plan is NULL: there is nowhere to put the result");
+    if (status == WEFFT_OK)
+        status = create(device, request, plan);
+    wf_request_free(request);
+    return status;
+}
+
 wefft_status wefft_plan_create(wefft_device *device, const wefft_problem *problem,
                                wefft_plan **plan) {
-    if (!plan)
-        return WF_FAIL(WEFFT_ERROR_INVALID, "plan is NULL: there is nowhere to put the result");
-    *plan = NULL;
     wf_request request = {0};
-    wefft_status status = wf_read_problem(device, problem, &request);
-    if (status == WEFFT_OK)
-        status = wf_plan_create(device, &request, plan);
-    wf_request_free(&request);
-    return status;
+    return wf_plan_create(device, wf_read_problem(device, problem, &request), &request, plan);
 }
 
 void wefft_plan_destroy(wefft_plan *plan) {
     if (!plan)
         return;
+    if (plan->surround)
+        plan->surround->destroy(plan->surround);
     destroy_own_workspace(plan->device, plan->own_workspace);
     if (plan->cpu)
         wf_cpu_program_destroy(plan->cpu);
@@ -150,5 +156,7 @@ int64_t wefft_plan_workspace_bytes(const wefft_plan *plan) {
 }
 
 int wefft_plan_passes(const wefft_plan *plan) {
-    return plan ? plan->passes.pass_count : 0;
+    if (!plan)
+        return 0;
+    return plan->passes.pass_count + (plan->surround ? plan->surround->trips : 0);
 }

@@ -19,6 +19,14 @@ typedef struct wf_own_workspace {
     void *fence;          /* orders the runs on a GPU */
 } wf_own_workspace;
 
+/* Work around a plan's passes that is no transform, such as the matrix products of an RZ plan. */
+typedef struct wf_surround {
+    wefft_status (*execute)(const wefft_plan *plan, const wefft_args *args); /* the passes too */
+    void (*describe)(const wefft_plan *plan, wefft_detail detail, wf_writer *out);
+    void (*destroy)(struct wf_surround *surround);
+    int trips; /* through memory */
+} wf_surround;
+
 struct wefft_plan {
     wefft_device *device;
     wf_request request;
@@ -38,6 +46,7 @@ struct wefft_plan {
     bool is_plain;                   /* on the CPU, with no ops, workspace or split array */
     int argument_count;              /* of the arrays that args.arrays must hold */
     wf_own_workspace *own_workspace; /* NULL if none is needed, or the caller brings it */
+    wf_surround *surround;           /* NULL in most plans */
 };
 
 /* plan.c */
@@ -69,5 +78,6 @@ void wf_describe_passes(const wefft_plan *plan, wf_writer *out);
 /* execute.c: the arguments must be valid. The run takes no fence. */
 void wf_bind_run(const wefft_plan *plan, const wefft_args *args, wefft_buffer workspace,
                  wf_run *run);
+wefft_status wf_run_on_cpu(const wefft_plan *plan, const wefft_args *args, wefft_buffer workspace);
 
 #endif

@@ -67,7 +67,9 @@ wefft_status wf_add_given_ops(wf_request *request, const wefft_problem *given,
 /* Adds the output's own elements to the result. The stage must store to the output itself. */
 wefft_status wf_add_accumulation(wf_request *request);
 
-/* plan.c: plans the request and takes it over, leaving nothing to free. NULL is the CPU. */
-wefft_status wf_plan_create(wefft_device *device, wf_request *request, wefft_plan **plan);
+/* plan.c: plans the request if writing it went well, as `written` tells, and frees it in any case.
+ * A NULL device is the CPU. */
+wefft_status wf_plan_create(wefft_device *device, wefft_status written, wf_request *request,
+                            wefft_plan **plan);
 
 #endif

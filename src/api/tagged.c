@@ -12,7 +12,11 @@ wefft_status wf_read_tagged(const void *given, void *known, size_t size, const c
                             const char *initialiser) {
     if (!given)
         return WF_FAIL(WEFFT_ERROR_INVALID, "%s is NULL", name);
-    size_t tag = *(const size_t *)given;
+    return wf_read_sized(given, *(const size_t *)given, known, size, name, initialiser);
+}
+
+wefft_status wf_read_sized(const void *given, size_t tag, void *known, size_t size,
+                           const char *name, const char *initialiser) {
     if (tag < sizeof tag || tag > MAX_TAG)
         return WF_FAIL(WEFFT_ERROR_INVALID, "%s.size is %zu: start the struct with %s", name, tag,
                        initialiser);

@@ -9,4 +9,8 @@
 wefft_status wf_read_tagged(const void *given, void *known, size_t size, const char *name,
                             const char *initialiser);
 
+/* The same for a struct whose size is recorded elsewhere. */
+wefft_status wf_read_sized(const void *given, size_t tag, void *known, size_t size,
+                           const char *name, const char *initialiser);
+
 #endif

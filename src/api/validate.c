@@ -143,8 +143,8 @@ int64_t wf_extent_at(const wf_problem *problem, wefft_op_place place, int axis) 
 }
 
 /* The stride of an axis that is never stepped along becomes 0, whatever was given. */
-static wf_layout layout_of(const wf_problem *problem, wefft_op_place end, const int64_t *strides) {
-    wf_layout layout = {.rank = problem->rank};
+static wf_array layout_of(const wf_problem *problem, wefft_op_place end, const int64_t *strides) {
+    wf_array layout = {.rank = problem->rank};
     bool dense = wf_are_zero(strides, problem->rank);
     int64_t dense_stride = 1;
     for (int axis = problem->rank - 1; axis >= 0; axis--) {
@@ -160,18 +160,18 @@ static wf_layout layout_of(const wf_problem *problem, wefft_op_place end, const 
     return layout;
 }
 
-static wefft_status measure(const wf_layout *layout, int element_bytes, const char *field,
+static wefft_status measure(const wf_array *layout, int element_bytes, const char *field,
                             wf_span *span) {
-    if (!wf_layout_span(layout, span))
+    if (!wf_array_span(layout, span))
         return INVALID("problem.%s overflow: an array spans at most 2^48 elements", field);
     span->begin *= element_bytes;
     span->end *= element_bytes;
     return WEFFT_OK;
 }
 
-static wefft_status require_disjoint(const wf_layout *layout, const char *field,
+static wefft_status require_disjoint(const wf_array *layout, const char *field,
                                      const char *elements) {
-    wf_overlap overlap = wf_layout_overlap(layout);
+    wf_overlap overlap = wf_array_overlap(layout);
     if (overlap == WF_OVERLAPPING)
         return INVALID("problem.%s make %s overlap", field, elements);
     if (overlap == WF_UNDECIDED)
@@ -183,8 +183,8 @@ static wefft_status require_disjoint(const wf_layout *layout, const char *field,
 
 static wefft_status read_strides(const wefft_problem *given, wf_problem *problem,
                                  wf_request *request) {
-    wf_layout in = layout_of(problem, WEFFT_AT_LOAD, given->in_strides);
-    wf_layout out = layout_of(problem, WEFFT_AT_STORE, given->out_strides);
+    wf_array in = layout_of(problem, WEFFT_AT_LOAD, given->in_strides);
+    wf_array out = layout_of(problem, WEFFT_AT_STORE, given->out_strides);
     WF_TRY(measure(&in, wf_element_bytes(problem->in_format, problem->storage), "in_strides",
                    &request->in_span));
     WF_TRY(measure(&out, wf_element_bytes(problem->out_format, problem->storage), "out_strides",
@@ -193,7 +193,7 @@ static wefft_status read_strides(const wefft_problem *given, wf_problem *problem
     if (problem->in_place)
         WF_TRY(require_disjoint(&in, "in_strides", "the input elements of an in-place transform"));
     problem->may_overwrite_input =
-        (given->flags & WEFFT_OVERWRITE_INPUT) && wf_layout_overlap(&in) == WF_DISJOINT;
+        (given->flags & WEFFT_OVERWRITE_INPUT) && wf_array_overlap(&in) == WF_DISJOINT;
     for (int axis = 0; axis < problem->rank; axis++) {
         problem->axes[axis].in_stride = in.strides[axis];
         problem->axes[axis].out_stride = out.strides[axis];

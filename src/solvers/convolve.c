@@ -11,11 +11,11 @@
 
 #define INVALID(...) WF_FAIL(WEFFT_ERROR_INVALID, __VA_ARGS__)
 
-static bool is_batch_axis(const wefft_convolution *problem, int axis) {
+static bool is_batch_axis(const wefft_convolution_problem *problem, int axis) {
     return problem->batch_axes >> axis & 1;
 }
 
-static wefft_status check_kernel_length(const wefft_convolution *problem, int axis) {
+static wefft_status check_kernel_length(const wefft_convolution_problem *problem, int axis) {
     long long taps = problem->kernel_shape[axis];
     long long length = problem->shape[axis];
     if (is_batch_axis(problem, axis)) {
@@ -36,10 +36,10 @@ static wefft_status check_kernel_length(const wefft_convolution *problem, int ax
 }
 
 /* Also fills in the defaults of the kernel's shape and strides. */
-static wefft_status read_kernel(wefft_convolution *problem) {
+static wefft_status read_kernel(wefft_convolution_problem *problem) {
     if (!problem->kernel)
         return INVALID("problem.kernel is NULL");
-    wf_layout layout = {.rank = problem->rank};
+    wf_array layout = {.rank = problem->rank};
     bool dense = wf_are_zero(problem->kernel_strides, problem->rank);
     int64_t taps = 1;
     for (int axis = problem->rank - 1; axis >= 0; axis--) {
@@ -54,7 +54,7 @@ static wefft_status read_kernel(wefft_convolution *problem) {
         taps *= extent;
     }
     wf_span span;
-    if (!wf_layout_span(&layout, &span))
+    if (!wf_array_span(&layout, &span))
         return INVALID("problem.kernel_strides overflow: an array spans at most 2^48 elements");
     return WEFFT_OK;
 }
@@ -71,7 +71,7 @@ static int64_t first_tap(wefft_convolution_mode mode, int64_t inputs, int64_t ta
     return mode == WEFFT_VALID ? wf_min(inputs, taps) - 1 : 0;
 }
 
-static wf_placement place_axis(const wefft_convolution *problem, int axis) {
+static wf_placement place_axis(const wefft_convolution_problem *problem, int axis) {
     int64_t inputs = problem->shape[axis];
     int64_t taps = problem->kernel_shape[axis];
     if (is_batch_axis(problem, axis))
@@ -90,7 +90,7 @@ static wf_placement place_axis(const wefft_convolution *problem, int axis) {
     return place;
 }
 
-static wefft_problem unpadded_trip(const wefft_convolution *problem) {
+static wefft_problem unpadded_trip(const wefft_convolution_problem *problem) {
     wefft_problem trip = {WEFFT_PROBLEM_INIT,
                           .kind = problem->is_complex ? WEFFT_C2C2C : WEFFT_R2C2R,
                           .precision = problem->precision,
@@ -102,7 +102,8 @@ static wefft_problem unpadded_trip(const wefft_convolution *problem) {
     return trip;
 }
 
-static wefft_problem padded_trip(const wefft_convolution *problem, const wf_placement *placements) {
+static wefft_problem padded_trip(const wefft_convolution_problem *problem,
+                                 const wf_placement *placements) {
     wefft_problem trip = unpadded_trip(problem);
     for (int axis = 0; axis < problem->rank; axis++) {
         if (is_batch_axis(problem, axis))
@@ -118,8 +119,10 @@ static wefft_problem padded_trip(const wefft_convolution *problem, const wf_plac
 }
 
 /* The fields that a convolution shares with a wefft_problem are checked as those of one. */
-static wefft_status read_problem(const wefft_convolution *given, wefft_convolution *problem) {
-    WF_TRY(wf_read_tagged(given, problem, sizeof *problem, "problem", "WEFFT_CONVOLUTION_INIT"));
+static wefft_status read_problem(const wefft_convolution_problem *given,
+                                 wefft_convolution_problem *problem) {
+    WF_TRY(wf_read_tagged(given, problem, sizeof *problem, "problem",
+                          "WEFFT_CONVOLUTION_PROBLEM_INIT"));
     int mode = (int)problem->mode;
     if (mode < WEFFT_FULL || mode > WEFFT_CIRCULAR)
         return INVALID("problem.mode is %d, which is not a wefft_convolution_mode", mode);
@@ -130,9 +133,9 @@ static wefft_status read_problem(const wefft_convolution *given, wefft_convoluti
     return read_kernel(problem);
 }
 
-static wefft_status write_request(wefft_device *device, const wefft_convolution *given,
+static wefft_status write_request(wefft_device *device, const wefft_convolution_problem *given,
                                   wf_request *request) {
-    wefft_convolution problem;
+    wefft_convolution_problem problem;
     WF_TRY(read_problem(given, &problem));
     wf_placement placements[WEFFT_MAX_RANK];
     for (int axis = 0; axis < problem.rank; axis++)
@@ -151,15 +154,9 @@ static wefft_status write_request(wefft_device *device, const wefft_convolution 
     return problem.flags & WEFFT_ACCUMULATE ? wf_add_accumulation(request) : WEFFT_OK;
 }
 
-wefft_status wefft_convolution_plan_create(wefft_device *device, const wefft_convolution *problem,
+wefft_status wefft_convolution_plan_create(wefft_device *device,
+                                           const wefft_convolution_problem *problem,
                                            wefft_plan **plan) {
-    if (!plan)
-        return INVALID("plan is NULL: there is nowhere to put the result");
-    *plan = NULL;
     wf_request request = {0};
-    wefft_status status = write_request(device, problem, &request);
-    if (status == WEFFT_OK)
-        status = wf_plan_create(device, &request, plan);
-    wf_request_free(&request);
-    return status;
+    return wf_plan_create(device, write_request(device, problem, &request), &request, plan);
 }

@@ -16,13 +16,13 @@ enum { ROW_ALIGNMENT = 64, LEAST_PADDED_ROW = 16 };
 
 /* Strides count scalars. */
 typedef struct copy {
-    const wefft_convolution *problem;
+    const wefft_convolution_problem *problem;
     const wf_placement *placements;
     int64_t from_strides[WEFFT_MAX_RANK], to_strides[WEFFT_MAX_RANK];
     void *placed;
 } copy;
 
-static bool is_transformed(const wefft_convolution *problem, int axis) {
+static bool is_transformed(const wefft_convolution_problem *problem, int axis) {
     return !(problem->batch_axes >> axis & 1);
 }
 
@@ -38,7 +38,7 @@ static void copy_scalar(const copy *job, int64_t from, int64_t to, bool negate) 
 
 /* NOLINTNEXTLINE(misc-no-recursion): as deep as the rank */
 static void place_taps(const copy *job, int axis, int64_t from, int64_t to) {
-    const wefft_convolution *problem = job->problem;
+    const wefft_convolution_problem *problem = job->problem;
     if (axis == problem->rank) {
         copy_scalar(job, from, to, false);
         if (problem->is_complex)
@@ -57,7 +57,8 @@ static void place_taps(const copy *job, int axis, int64_t from, int64_t to) {
 }
 
 /* Returns the placed kernel in dense C order, or NULL if memory ran out. */
-static void *place_kernel(const wefft_convolution *problem, const wf_placement *placements) {
+static void *place_kernel(const wefft_convolution_problem *problem,
+                          const wf_placement *placements) {
     int parts = problem->is_complex ? 2 : 1;
     copy job = {.problem = problem, .placements = placements};
     int64_t scalars = parts;
@@ -73,8 +74,8 @@ static void *place_kernel(const wefft_convolution *problem, const wf_placement *
 }
 
 /* The transform of the placed kernel. `bytes` receives the size of its output. */
-static wefft_problem transform_of(const wefft_convolution *problem, const wf_placement *placements,
-                                  int64_t *bytes) {
+static wefft_problem transform_of(const wefft_convolution_problem *problem,
+                                  const wf_placement *placements, int64_t *bytes) {
     wefft_problem transform = {WEFFT_PROBLEM_INIT,
                                .kind = problem->is_complex ? WEFFT_C2C : WEFFT_R2C,
                                .precision = wf_arithmetic(problem->precision),
@@ -112,7 +113,7 @@ static wefft_status run_on_cpu(wefft_device *device, const wefft_problem *transf
     return status;
 }
 
-wefft_status wf_kernel_spectrum(wefft_device *device, const wefft_convolution *problem,
+wefft_status wf_kernel_spectrum(wefft_device *device, const wefft_convolution_problem *problem,
                                 const wf_placement *placements, int64_t *strides,
                                 wf_constant **spectrum) {
     int64_t bytes = 0;

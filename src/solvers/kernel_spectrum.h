@@ -15,7 +15,7 @@ typedef struct wf_placement {
 
 /* The spectrum of a valid problem's kernel, divided by the number of points in the transform.
  * `strides` receives its layout in complex values, with 0 along the axes that share it. */
-wefft_status wf_kernel_spectrum(wefft_device *device, const wefft_convolution *problem,
+wefft_status wf_kernel_spectrum(wefft_device *device, const wefft_convolution_problem *problem,
                                 const wf_placement *placements, int64_t *strides,
                                 wf_constant **spectrum);
 

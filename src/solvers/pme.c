@@ -51,15 +51,8 @@ static wefft_status write_request(wefft_device *device, const wefft_pme_problem 
 
 wefft_status wefft_pme_plan_create(wefft_device *device, const wefft_pme_problem *problem,
                                    wefft_plan **plan) {
-    if (!plan)
-        return INVALID("plan is NULL: there is nowhere to put the result");
-    *plan = NULL;
     wf_request request = {0};
-    wefft_status status = write_request(device, problem, &request);
-    if (status == WEFFT_OK)
-        status = wf_plan_create(device, &request, plan);
-    wf_request_free(&request);
-    return status;
+    return wf_plan_create(device, write_request(device, problem, &request), &request, plan);
 }
 
 wefft_status wefft_pme_execute(const wefft_plan *plan, const wefft_pme_step *step,

@@ -386,7 +386,7 @@ enum {
 };
 
 typedef struct rz_round_trip {
-    wefft_rz_plan *forward, *backward;
+    wefft_plan *forward, *backward;
     wefft_buffer in, spectra, out, workspace;
     int64_t workspace_bytes;
 } rz_round_trip;
@@ -403,17 +403,17 @@ static void enqueue_rz(const rz_round_trip *trip) {
     there.workspace_bytes = trip->workspace_bytes;
     for (int i = 0; i < RZ_FIELDS; i++)
         fields[i] = (wefft_buffer){trip->in.handle, i * (int64_t)sizeof(float[RZ_FIELD_VALUES])};
-    REQUIRE_OK(wefft_rz_execute(trip->forward, &there));
+    REQUIRE_OK(wefft_execute(trip->forward, &there));
     for (int i = 0; i < RZ_FIELDS; i++)
         fields[i].handle = trip->out.handle;
-    REQUIRE_OK(wefft_rz_execute(trip->backward, &back));
+    REQUIRE_OK(wefft_execute(trip->backward, &back));
 }
 
 static rz_round_trip plan_rz(const char *route) {
     const wefft_rz_grid grid = {WEFFT_RZ_GRID_INIT, .modes = RZ_MODES, .nr = RZ_NR, .nz = RZ_NZ,
                                 .radius = 1};
     const wefft_rz_field fields[RZ_FIELDS] = {
-        {.component = WEFFT_RZ_RADIAL}, {.component = WEFFT_RZ_AZIMUTHAL}, {.cell_centred = 1}};
+        {.component = WEFFT_RZ_RADIAL}, {.component = WEFFT_RZ_AZIMUTHAL}, {.cell_centred = true}};
     wefft_rz_problem problem = {WEFFT_RZ_PROBLEM_INIT, .fields = fields, .field_count = RZ_FIELDS};
     wefft_rz_basis *basis = NULL;
     rz_round_trip trip = {0};
@@ -424,7 +424,7 @@ static rz_round_trip plan_rz(const char *route) {
     REQUIRE_OK(wefft_rz_plan_create(basis, &problem, &trip.backward));
     REQUIRE(unsetenv("WEFFT_PRODUCTS") == 0);
     wefft_rz_basis_destroy(basis);
-    trip.workspace_bytes = wefft_rz_plan_workspace_bytes(trip.forward);
+    trip.workspace_bytes = wefft_plan_workspace_bytes(trip.forward);
     REQUIRE_OK(wefft_alloc(device, trip.workspace_bytes, &trip.workspace));
     REQUIRE_OK(wefft_alloc(device, sizeof(float[RZ_VALUES]), &trip.in));
     REQUIRE_OK(wefft_alloc(device, sizeof(float[RZ_VALUES]), &trip.out));
@@ -463,8 +463,8 @@ static void replay_rz(const char *route) {
     CUDA(destroy_executable(executable));
     CUDA(destroy_graph(graph));
     pop_context();
-    wefft_rz_plan_destroy(trip.forward);
-    wefft_rz_plan_destroy(trip.backward);
+    wefft_plan_destroy(trip.forward);
+    wefft_plan_destroy(trip.backward);
     const wefft_buffer buffers[] = {trip.in, trip.spectra, trip.out, trip.workspace};
     for (size_t i = 0; i < sizeof buffers / sizeof *buffers; i++)
         wefft_free(device, buffers[i]);

@@ -113,11 +113,11 @@ static void on_a_target(void **state) {
     fail_each_allocation(wefft_device_open_target, "cuda:sm_80", &problem);
 }
 
-static wefft_status plan_each_kind(wefft_basis *basis) {
+static wefft_status plan_each_kind(wefft_planewave_basis *basis) {
     wefft_status status = WEFFT_OK;
     for (int kind = WEFFT_GRID_TO_LIST; kind <= WEFFT_APPLY_POTENTIAL && !status; kind++) {
         wefft_planewave_problem problem = {WEFFT_PLANEWAVE_PROBLEM_INIT, .kind = kind,
-                                           .real_grid = 1};
+                                           .real_grid = true};
         wefft_plan *plan = NULL;
         status = wefft_planewave_plan_create(basis, &problem, &plan);
         wefft_plan_destroy(plan);
@@ -128,14 +128,14 @@ static wefft_status plan_each_kind(wefft_basis *basis) {
 /* A basis outlives a failure, and keeps nothing half made. */
 static void in_a_basis(void **state) {
     (void)state;
-    wefft_basis_map map = {WEFFT_BASIS_MAP_INIT, .shape = {4, 4, 4}, .count = 2,
-                           .index = (int32_t[]){0, 17}, .mirror = (int32_t[]){0, 51}};
+    wefft_planewave_map map = {WEFFT_PLANEWAVE_MAP_INIT, .shape = {4, 4, 4}, .count = 2,
+                               .index = (int32_t[]){0, 17}, .mirror = (int32_t[]){0, 51}};
     bool reached = true;
     for (long victim = 0; reached; victim++) {
         long live_before = live;
-        wefft_basis *basis = NULL;
+        wefft_planewave_basis *basis = NULL;
         until_failure = victim;
-        wefft_status status = wefft_basis_create(NULL, &map, &basis);
+        wefft_status status = wefft_planewave_basis_create(NULL, &map, &basis);
         if (status == WEFFT_OK)
             status = plan_each_kind(basis);
         reached = atomic_exchange(&until_failure, -1) < 0;
@@ -143,7 +143,7 @@ static void in_a_basis(void **state) {
             assert_fails(status, WEFFT_ERROR_OUT_OF_MEMORY, "memory");
         if (basis)
             assert_ok(plan_each_kind(basis));
-        wefft_basis_destroy(basis);
+        wefft_planewave_basis_destroy(basis);
         assert_int_equal(live, live_before);
     }
 }

@@ -261,10 +261,10 @@ static void rz_parts_keep_their_order(void **state) {
                                 .field_count = 1};
     cl_command_queue queue = create_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
     wefft_rz_basis *basis = NULL;
-    wefft_rz_plan *plan = NULL;
+    wefft_plan *plan = NULL;
     assert_ok(wefft_rz_basis_create(device, &grid, &basis));
     assert_ok(wefft_rz_plan_create(basis, &problem, &plan));
-    int64_t bytes = 512 + wefft_rz_plan_workspace_bytes(plan);
+    int64_t bytes = 512 + wefft_plan_workspace_bytes(plan);
     wefft_buffer memory;
     assert_ok(wefft_alloc(device, bytes, &memory));
     for (int brings_workspace = 0; brings_workspace < 2; brings_workspace++) {
@@ -275,7 +275,7 @@ static void rz_parts_keep_their_order(void **state) {
         args.workspace = (wefft_buffer){brings_workspace ? memory.handle : NULL, 512};
         args.workspace_bytes = bytes - 512;
         fill_with_nan(device, memory, bytes);
-        assert_ok(wefft_rz_execute(plan, &args));
+        assert_ok(wefft_execute(plan, &args));
         assert_held_back(done);
         assert_ok(wefft_upload(device, memory, field, sizeof field));
         open_gate(gate);
@@ -286,7 +286,7 @@ static void rz_parts_keep_their_order(void **state) {
                     fabsf(spectrum[1][0] - matrix) < 1e-4F);
     }
     wefft_free(device, memory);
-    wefft_rz_plan_destroy(plan);
+    wefft_plan_destroy(plan);
     wefft_rz_basis_destroy(basis);
     clReleaseCommandQueue(queue);
 }

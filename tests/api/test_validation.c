@@ -154,7 +154,7 @@ static void tangled_strides_end_the_search(void **state) {
 
 enum { SMALL_RANK = 4, SMALL_EXTENT = 4, SMALL_STRIDE = 24 };
 
-static bool overlaps_when_listed(const wf_layout *layout) {
+static bool overlaps_when_listed(const wf_array *layout) {
     enum { REACH = SMALL_RANK * SMALL_EXTENT * SMALL_STRIDE };
     bool seen[2 * REACH] = {false};
     for (int64_t element = 0;; element++) {
@@ -176,13 +176,13 @@ static void overlap_search_is_exact(void **state) {
     unsigned seed = 1;
     int overlapping = 0;
     for (int round = 0; round < ROUNDS; round++) {
-        wf_layout layout = {.rank = 1 + round % SMALL_RANK};
+        wf_array layout = {.rank = 1 + round % SMALL_RANK};
         for (int axis = 0; axis < layout.rank; axis++) {
             layout.extents[axis] = 1 + rand_r(&seed) % SMALL_EXTENT;
             layout.strides[axis] = rand_r(&seed) % (2 * SMALL_STRIDE + 1) - SMALL_STRIDE;
         }
         bool expected = overlaps_when_listed(&layout);
-        assert_int_equal(wf_layout_overlap(&layout), expected ? WF_OVERLAPPING : WF_DISJOINT);
+        assert_int_equal(wf_array_overlap(&layout), expected ? WF_OVERLAPPING : WF_DISJOINT);
         overlapping += expected;
     }
     assert_in_range(overlapping, ROUNDS / 10, ROUNDS / 2);

@@ -22,11 +22,11 @@ typedef enum map_kind {
 /* Every field of `map` is set, its rank too. */
 typedef struct drawn_map {
     map_kind kind;
-    wefft_basis_map map;
+    wefft_planewave_map map;
     int32_t *index, *mirror;
 } drawn_map;
 
-int64_t cells_of(const wefft_basis_map *map);
+int64_t cells_of(const wefft_planewave_map *map);
 
 /* `shape` holds `rank` lengths. */
 drawn_map draw_map(random_stream *random, map_kind kind, int rank, const int64_t *shape);

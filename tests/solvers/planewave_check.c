@@ -8,14 +8,14 @@
 enum { POOLED_VALUES = 64 };
 
 typedef struct operands {
-    const wefft_basis_map *map;
+    const wefft_planewave_map *map;
     const wefft_planewave_problem *problem;
     strided cube, potential_layout;
     guarded_run run;
     wide *input, *old_output, *potential;
 } operands;
 
-static strided lists_of(const wefft_basis_map *map, const wefft_planewave_problem *problem) {
+static strided lists_of(const wefft_planewave_map *map, const wefft_planewave_problem *problem) {
     return (strided){.rank = 2,
                      .shape = {problem->batch, map->count},
                      .strides = {problem->list_distance ? problem->list_distance : map->count, 1},
@@ -23,7 +23,7 @@ static strided lists_of(const wefft_basis_map *map, const wefft_planewave_proble
                      .is_complex = true};
 }
 
-static strided grids_of(const wefft_basis_map *map, const wefft_planewave_problem *problem) {
+static strided grids_of(const wefft_planewave_map *map, const wefft_planewave_problem *problem) {
     bool is_potential = problem->kind == WEFFT_APPLY_POTENTIAL;
     strided grids = {.rank = 1 + map->rank,
                      .shape = {is_potential ? 1 : problem->batch},
@@ -37,7 +37,7 @@ static strided grids_of(const wefft_basis_map *map, const wefft_planewave_proble
     return grids;
 }
 
-static void scatter(const wefft_basis_map *map, const wide *list, wide *cube) {
+static void scatter(const wefft_planewave_map *map, const wide *list, wide *cube) {
     for (int64_t i = 0; i < map->count; i++)
         cube[map->index[i]] = list[i];
     for (int64_t i = 0; map->mirror && i < map->count; i++)
@@ -53,7 +53,7 @@ static void define_item(const operands *on, const wide *in, wide *out) {
         memcpy(cube, in, (size_t)cells * sizeof *cube);
     } else {
         scatter(on->map, in, cube);
-        transform_values(cube, &on->cube, problem->untransformed_axes, WEFFT_BACKWARD);
+        transform_values(cube, &on->cube, problem->batch_axes, WEFFT_BACKWARD);
     }
     for (int64_t cell = 0; problem->kind == WEFFT_APPLY_POTENTIAL && cell < cells; cell++)
         cube[cell] = wide_multiply(cube[cell], on->potential[cell]);
@@ -61,7 +61,7 @@ static void define_item(const operands *on, const wide *in, wide *out) {
         for (int64_t cell = 0; cell < cells; cell++)
             out[cell] = (wide){cube[cell].re, problem->real_grid ? 0 : cube[cell].im};
     } else {
-        transform_values(cube, &on->cube, problem->untransformed_axes, WEFFT_FORWARD);
+        transform_values(cube, &on->cube, problem->batch_axes, WEFFT_FORWARD);
         for (int64_t i = 0; i < on->map->count; i++)
             out[i] = cube[on->map->index[i]];
     }
@@ -164,7 +164,7 @@ static int64_t runs_to_pool(const drawn_map *drawn, int64_t batch) {
 
 void check_plan(wefft_device *device, const wefft_plan *plan, const drawn_map *drawn,
                 const wefft_planewave_problem *problem, random_stream *random) {
-    const wefft_basis_map *map = &drawn->map;
+    const wefft_planewave_map *map = &drawn->map;
     strided grids = grids_of(map, problem), lists = lists_of(map, problem);
     operands on = {.map = map,
                    .problem = problem,
@@ -193,7 +193,7 @@ void check_plan(wefft_device *device, const wefft_plan *plan, const drawn_map *d
     }
     int64_t count = drop_exact_zeros(found, exact, runs * outputs);
     int transforms = problem->kind == WEFFT_APPLY_POTENTIAL ? 2 : 1;
-    double bound = transforms * transform_bound(&on.cube, problem->untransformed_axes);
+    double bound = transforms * transform_bound(&on.cube, problem->batch_axes);
     require_close(found, exact, count, bound * rms_of(exact, count));
     free(found);
     free(exact);

@@ -4,14 +4,14 @@
 #include <math.h>
 #include <stdlib.h>
 
-int64_t cells_of(const wefft_basis_map *map) {
+int64_t cells_of(const wefft_planewave_map *map) {
     int64_t cells = 1;
     for (int axis = 0; axis < map->rank; axis++)
         cells *= map->shape[axis];
     return cells;
 }
 
-static int32_t opposite_cell(const wefft_basis_map *map, int64_t cell) {
+static int32_t opposite_cell(const wefft_planewave_map *map, int64_t cell) {
     int64_t opposite = 0, stride = 1;
     for (int axis = map->rank - 1; axis >= 0; axis--) {
         int64_t n = map->shape[axis];
@@ -24,7 +24,7 @@ static int32_t opposite_cell(const wefft_basis_map *map, int64_t cell) {
 }
 
 /* The radius is a fraction of each length. */
-static bool is_in_sphere(const wefft_basis_map *map, const int64_t *centre, double radius,
+static bool is_in_sphere(const wefft_planewave_map *map, const int64_t *centre, double radius,
                          int64_t cell) {
     double squares = 0;
     for (int axis = map->rank - 1; axis >= 0; axis--) {
@@ -46,7 +46,7 @@ static void shuffle(random_stream *random, int32_t *cells, int64_t count) {
 
 /* Keeps the cells that belong to a sphere or a cube, or to half of one. Returns their number. */
 static int64_t keep_solid(random_stream *random, drawn_map *drawn) {
-    const wefft_basis_map *map = &drawn->map;
+    const wefft_planewave_map *map = &drawn->map;
     bool is_half = drawn->kind == HALF_SPHERE || drawn->kind == HALF_CUBE;
     bool is_sphere = drawn->kind == HALF_SPHERE || drawn->kind == SPHERE;
     bool off_centre = !is_half && random_one_in(random, 3);
@@ -81,7 +81,7 @@ static int64_t keep_points(random_stream *random, drawn_map *drawn) {
 }
 
 drawn_map draw_map(random_stream *random, map_kind kind, int rank, const int64_t *shape) {
-    drawn_map drawn = {.kind = kind, .map = {WEFFT_BASIS_MAP_INIT, .rank = rank}};
+    drawn_map drawn = {.kind = kind, .map = {WEFFT_PLANEWAVE_MAP_INIT, .rank = rank}};
     for (int axis = 0; axis < rank; axis++)
         drawn.map.shape[axis] = shape[axis];
     int64_t cells = cells_of(&drawn.map);
@@ -127,7 +127,7 @@ void free_map(drawn_map *drawn) {
     free(drawn->mirror);
 }
 
-static void draw_strides(random_stream *random, const wefft_basis_map *map,
+static void draw_strides(random_stream *random, const wefft_planewave_map *map,
                          wefft_planewave_problem *problem) {
     strided grids = {.rank = 1 + map->rank, .shape = {problem->batch}};
     memcpy(grids.shape + 1, map->shape, sizeof map->shape);
@@ -153,8 +153,7 @@ wefft_planewave_problem draw_problem(random_stream *random, const drawn_map *dra
     if (kind == WEFFT_APPLY_POTENTIAL)
         problem.flags |= random_one_in(random, 2) ? WEFFT_IN_PLACE : 0;
     else if (random_one_in(random, 4))
-        problem.untransformed_axes =
-            (uint32_t)random_between(random, 0, (1 << drawn->map.rank) - 2);
+        problem.batch_axes = (uint32_t)random_between(random, 0, (1 << drawn->map.rank) - 2);
     if (random_one_in(random, 2))
         draw_strides(random, &drawn->map, &problem);
     return problem;

@@ -9,7 +9,7 @@
 #include <wefft/convolve.h>
 
 typedef struct convolution_case {
-    wefft_convolution problem;
+    wefft_convolution_problem problem;
     strided in, kernel, out;
 } convolution_case;
 
@@ -131,7 +131,7 @@ static uint32_t choose_flags(random_stream *random, bool is_complex) {
 }
 
 static void choose_kernel_shape(random_stream *random, convolution_case *test) {
-    wefft_convolution *problem = &test->problem;
+    wefft_convolution_problem *problem = &test->problem;
     for (int axis = 0; axis < problem->rank; axis++) {
         int64_t n = problem->shape[axis] = test->in.shape[axis];
         const int64_t longest[] = {4, n, n, 2 * n + 2};
@@ -158,8 +158,8 @@ static void choose_layout(random_stream *random, strided *array, int64_t *stride
 }
 
 static convolution_case choose_case(random_stream *random, int64_t most_points) {
-    convolution_case test = {.problem = {WEFFT_CONVOLUTION_INIT}};
-    wefft_convolution *problem = &test.problem;
+    convolution_case test = {.problem = {WEFFT_CONVOLUTION_PROBLEM_INIT}};
+    wefft_convolution_problem *problem = &test.problem;
     problem->mode = (wefft_convolution_mode)random_between(random, 0, 3);
     problem->precision =
         (wefft_precision)random_between(random, 0, random_one_in(random, 5) ? 3 : 1);
@@ -190,7 +190,7 @@ static convolution_case choose_case(random_stream *random, int64_t most_points) 
 }
 
 static void describe(const convolution_case *test) {
-    const wefft_convolution *problem = &test->problem;
+    const wefft_convolution_problem *problem = &test->problem;
     printf("mode %d, precision %d, complex %d, correlate %d, flags %u, batch axes %u,",
            problem->mode, problem->precision, problem->is_complex, problem->correlate,
            problem->flags, problem->batch_axes);
@@ -204,7 +204,7 @@ static void describe(const convolution_case *test) {
 /* The kernel is gone before the plan runs. */
 static wefft_plan *plan_case(wefft_device *device, const convolution_case *test, const wide *taps) {
     image kernel = image_create(&test->kernel, NULL, taps);
-    wefft_convolution problem = test->problem;
+    wefft_convolution_problem problem = test->problem;
     problem.kernel = kernel.memory + kernel.origin * kernel.scalar_bytes;
     wefft_plan *plan = NULL;
     trap_exceptions(true);
@@ -270,7 +270,7 @@ static void known_values(wefft_device *device) {
         {WEFFT_CIRCULAR, true, 5, 5, {4321, 5432, 1543, 2154, 3215}},
     };
     for (int i = 0; i < COUNT_OF(ROWS); i++) {
-        convolution_case test = {.problem = {WEFFT_CONVOLUTION_INIT, .mode = ROWS[i].mode,
+        convolution_case test = {.problem = {WEFFT_CONVOLUTION_PROBLEM_INIT, .mode = ROWS[i].mode,
                                              .rank = 1, .correlate = ROWS[i].correlate,
                                              .shape = {ROWS[i].inputs},
                                              .kernel_shape = {COUNT_OF(TAPS)}},
@@ -292,8 +292,8 @@ static void overlapping_inputs(wefft_device *device) {
     enum { ITEMS = 3, FRAME = 20, TAPS = 5, OUTPUTS = FRAME - TAPS + 1 };
     for (int hop = 0; hop <= OUTPUTS; hop += OUTPUTS) {
         convolution_case test = {
-            .problem = {WEFFT_CONVOLUTION_INIT, .mode = WEFFT_VALID, .rank = 2, .batch_axes = 1,
-                        .shape = {ITEMS, FRAME}, .in_strides = {hop, 1},
+            .problem = {WEFFT_CONVOLUTION_PROBLEM_INIT, .mode = WEFFT_VALID, .rank = 2,
+                        .batch_axes = 1, .shape = {ITEMS, FRAME}, .in_strides = {hop, 1},
                         .kernel_shape = {ITEMS, TAPS}},
             .in = {.rank = 2, .shape = {ITEMS, FRAME}, .strides = {hop, 1}},
             .kernel = {.rank = 2, .shape = {ITEMS, TAPS}, .strides = {TAPS, 1}},
@@ -322,13 +322,13 @@ static void fast_lengths(void) {
 }
 
 static const float ONES[] = {1, 1, 1, 1, 1, 1, 1, 1};
-static const wefft_convolution ROWS_OF_EIGHT = {WEFFT_CONVOLUTION_INIT, .rank = 2,
-                                                .batch_axes = 1,        .shape = {3, 8},
-                                                .kernel = ONES,         .kernel_shape = {0, 2}};
+static const wefft_convolution_problem ROWS_OF_EIGHT = {
+    WEFFT_CONVOLUTION_PROBLEM_INIT, .rank = 2, .batch_axes = 1, .shape = {3, 8}, .kernel = ONES,
+    .kernel_shape = {0, 2}};
 
 #define REFUSES(change, words)                                                                     \
     do {                                                                                           \
-        wefft_convolution problem = ROWS_OF_EIGHT;                                                 \
+        wefft_convolution_problem problem = ROWS_OF_EIGHT;                                         \
         wefft_plan *plan = (wefft_plan *)&problem;                                                 \
         change;                                                                                    \
         REQUIRE_INVALID(wefft_convolution_plan_create(device, &problem, &plan), words);            \
@@ -337,7 +337,7 @@ static const wefft_convolution ROWS_OF_EIGHT = {WEFFT_CONVOLUTION_INIT, .rank = 
 
 static void bad_input(wefft_device *device) {
     REQUIRE_INVALID(wefft_convolution_plan_create(device, &ROWS_OF_EIGHT, NULL), "plan is NULL");
-    REFUSES(problem.size = 0, "WEFFT_CONVOLUTION_INIT");
+    REFUSES(problem.size = 0, "WEFFT_CONVOLUTION_PROBLEM_INIT");
     REFUSES(problem.mode = (wefft_convolution_mode)4, "problem.mode is 4");
     REFUSES(problem.rank = 17, "problem.rank");
     REFUSES(problem.batch_axes = 3, "no axis");
@@ -356,7 +356,7 @@ static void bad_input(wefft_device *device) {
 }
 
 static void an_empty_batch_needs_no_buffers(wefft_device *device) {
-    wefft_convolution problem = ROWS_OF_EIGHT;
+    wefft_convolution_problem problem = ROWS_OF_EIGHT;
     problem.shape[0] = 0;
     wefft_plan *plan = NULL;
     REQUIRE_OK(wefft_convolution_plan_create(device, &problem, &plan));

@@ -9,24 +9,25 @@
 
 static const double PI = 3.14159265358979323846;
 
-static wefft_basis *create_basis(wefft_device *device, const wefft_basis_map *map) {
-    wefft_basis *basis = NULL;
-    REQUIRE_OK(wefft_basis_create(device, map, &basis));
+static wefft_planewave_basis *create_basis(wefft_device *device, const wefft_planewave_map *map) {
+    wefft_planewave_basis *basis = NULL;
+    REQUIRE_OK(wefft_planewave_basis_create(device, map, &basis));
     return basis;
 }
 
-static wefft_plan *create_plan(wefft_basis *basis, const wefft_planewave_problem *problem) {
+static wefft_plan *create_plan(wefft_planewave_basis *basis,
+                               const wefft_planewave_problem *problem) {
     wefft_plan *plan = NULL;
     REQUIRE_OK(wefft_planewave_plan_create(basis, problem, &plan));
     return plan;
 }
 
 /* The basis is gone by the time that the plan runs. */
-static wefft_plan *plan_alone(wefft_device *device, const wefft_basis_map *map,
+static wefft_plan *plan_alone(wefft_device *device, const wefft_planewave_map *map,
                               const wefft_planewave_problem *problem) {
-    wefft_basis *basis = create_basis(device, map);
+    wefft_planewave_basis *basis = create_basis(device, map);
     wefft_plan *plan = create_plan(basis, problem);
-    wefft_basis_destroy(basis);
+    wefft_planewave_basis_destroy(basis);
     return plan;
 }
 
@@ -45,7 +46,7 @@ static void check_hartree_energy(wefft_device *device, map_kind kind, int64_t n)
     drawn_map drawn = draw_map(&(random_stream){.seed = 1}, kind, 3, (int64_t[]){n, n, n});
     int64_t cells = n * n * n, count = drawn.map.count;
     wefft_planewave_problem problem = {WEFFT_PLANEWAVE_PROBLEM_INIT, .precision = WEFFT_F64,
-                                       .real_grid = 1, .scale = 1 / (double)cells};
+                                       .real_grid = true, .scale = 1 / (double)cells};
     wefft_plan *plan = plan_alone(device, &drawn.map, &problem);
     wide *density = allocate(cells, sizeof *density);
     for (int64_t cell = 0; cell < cells; cell++)
@@ -110,7 +111,7 @@ static void check_lists_in_shells(wefft_device *device) {
         pair_opposites(&drawn);
         wefft_planewave_problem problem =
             draw_problem(&random, &drawn, seed % 2 ? WEFFT_GRID_TO_LIST : WEFFT_LIST_TO_GRID);
-        problem.real_grid = 1;
+        problem.real_grid = true;
         wefft_plan *plan = plan_alone(device, &drawn.map, &problem);
         check_plan(device, plan, &drawn, &problem, &random);
         wefft_plan_destroy(plan);
@@ -125,7 +126,8 @@ static void check_named_target(void) {
     drawn_map drawn = quarter_sphere(12);
     for (int kind = WEFFT_GRID_TO_LIST; kind <= WEFFT_APPLY_POTENTIAL; kind++) {
         wefft_planewave_problem problem = {WEFFT_PLANEWAVE_PROBLEM_INIT, .kind = kind,
-                                           .flags = WEFFT_ACCUMULATE, .real_grid = 1, .batch = 2};
+                                           .flags = WEFFT_ACCUMULATE, .real_grid = true,
+                                           .batch = 2};
         wefft_plan *plan = plan_alone(target, &drawn.map, &problem);
         REQUIRE(wefft_plan_passes(plan) == (kind == WEFFT_LIST_TO_GRID ? 2 : 3));
         wefft_plan_destroy(plan);
@@ -171,9 +173,12 @@ static void check_distributed_stages(wefft_device *device) {
     random_stream random = {.seed = 4};
     drawn_map drawn = draw_map(&random, SCATTERED_PAIRS, 2, (int64_t[]){m, n});
     for (int kind = WEFFT_GRID_TO_LIST; kind <= WEFFT_LIST_TO_GRID; kind++) {
-        wefft_planewave_problem problem = {WEFFT_PLANEWAVE_PROBLEM_INIT, .kind = kind,
-                                           .precision = WEFFT_F64,       .batch = 1,
-                                           .untransformed_axes = 1,      .grid_strides = {1, m},
+        wefft_planewave_problem problem = {WEFFT_PLANEWAVE_PROBLEM_INIT,
+                                           .kind = kind,
+                                           .precision = WEFFT_F64,
+                                           .batch = 1,
+                                           .batch_axes = 1,
+                                           .grid_strides = {1, m},
                                            .grid_distance = m * n};
         wefft_plan *plan = plan_alone(device, &drawn.map, &problem);
         check_plan(device, plan, &drawn, &problem, &random);
@@ -184,7 +189,7 @@ static void check_distributed_stages(wefft_device *device) {
 
 typedef struct planning {
     pthread_t thread;
-    wefft_basis *basis;
+    wefft_planewave_basis *basis;
     wefft_planewave_problem problem;
     wefft_plan *plan;
 } planning;
@@ -198,17 +203,17 @@ static void *plan_on_thread(void *data) {
 static void check_threads_share_a_basis(wefft_device *device) {
     random_stream random = {.seed = 5};
     drawn_map drawn = draw_map(&random, HALF_SPHERE, 3, (int64_t[]){12, 15, 16});
-    wefft_basis *basis = create_basis(device, &drawn.map);
+    wefft_planewave_basis *basis = create_basis(device, &drawn.map);
     planning jobs[6];
     for (int i = 0; i < COUNT_OF(jobs); i++) {
         jobs[i] = (planning){.basis = basis,
                              .problem = {WEFFT_PLANEWAVE_PROBLEM_INIT, .kind = i / 2,
-                                         .real_grid = 1, .batch = 1 + i % 2}};
+                                         .real_grid = true, .batch = 1 + i % 2}};
         REQUIRE(pthread_create(&jobs[i].thread, NULL, plan_on_thread, &jobs[i]) == 0);
     }
     for (int i = 0; i < COUNT_OF(jobs); i++)
         pthread_join(jobs[i].thread, NULL);
-    wefft_basis_destroy(basis);
+    wefft_planewave_basis_destroy(basis);
     for (int i = 0; i < COUNT_OF(jobs); i++) {
         check_plan(device, jobs[i].plan, &drawn, &jobs[i].problem, &random);
         wefft_plan_destroy(jobs[i].plan);
@@ -216,19 +221,21 @@ static void check_threads_share_a_basis(wefft_device *device) {
     free_map(&drawn);
 }
 
-#define SMALL_MAP(...) (&(wefft_basis_map){WEFFT_BASIS_MAP_INIT, .shape = {2, 3, 4}, __VA_ARGS__})
+#define SMALL_MAP(...)                                                                             \
+    (&(wefft_planewave_map){WEFFT_PLANEWAVE_MAP_INIT, .shape = {2, 3, 4}, __VA_ARGS__})
 #define CELLS(...) ((const int32_t[]){__VA_ARGS__})
 
-static void require_bad_map(wefft_device *device, const wefft_basis_map *map, const char *words) {
-    wefft_basis *basis = NULL;
-    REQUIRE_INVALID(wefft_basis_create(device, map, &basis), words);
+static void require_bad_map(wefft_device *device, const wefft_planewave_map *map,
+                            const char *words) {
+    wefft_planewave_basis *basis = NULL;
+    REQUIRE_INVALID(wefft_planewave_basis_create(device, map, &basis), words);
     REQUIRE(basis == NULL);
 }
 
 /* A gather takes the map all the same. */
 static void require_bad_scatter(wefft_device *device, const int32_t *index, const int32_t *mirror,
                                 const char *words) {
-    wefft_basis *basis =
+    wefft_planewave_basis *basis =
         create_basis(device, SMALL_MAP(.count = 3, .index = index, .mirror = mirror));
     wefft_planewave_problem problem = {WEFFT_PLANEWAVE_PROBLEM_INIT};
     wefft_plan_destroy(create_plan(basis, &problem));
@@ -236,21 +243,22 @@ static void require_bad_scatter(wefft_device *device, const int32_t *index, cons
         wefft_plan *plan = NULL;
         REQUIRE_INVALID(wefft_planewave_plan_create(basis, &problem, &plan), words);
     }
-    wefft_basis_destroy(basis);
+    wefft_planewave_basis_destroy(basis);
 }
 
 static void check_bad_maps(wefft_device *device) {
     require_bad_map(device, NULL, "map is NULL");
-    require_bad_map(device, &(wefft_basis_map){0}, "WEFFT_BASIS_MAP_INIT");
+    require_bad_map(device, &(wefft_planewave_map){0}, "WEFFT_PLANEWAVE_MAP_INIT");
     require_bad_map(device, SMALL_MAP(.rank = 4), "map.rank is 4");
     require_bad_map(device, SMALL_MAP(.count = -1), "map.count is -1");
     require_bad_map(device, SMALL_MAP(.count = 1), "map.index is NULL");
     require_bad_map(device, SMALL_MAP(.count = 3, .index = CELLS(0, 23, 24)), "index[2] is 24");
     require_bad_map(device, SMALL_MAP(.count = 2, .index = CELLS(0, 1), .mirror = CELLS(0, -1)),
                     "mirror[1] is -1");
-    require_bad_map(device, &(wefft_basis_map){WEFFT_BASIS_MAP_INIT, .shape = {2, 3}},
+    require_bad_map(device, &(wefft_planewave_map){WEFFT_PLANEWAVE_MAP_INIT, .shape = {2, 3}},
                     "map.shape[2] is 0");
-    require_bad_map(device, &(wefft_basis_map){WEFFT_BASIS_MAP_INIT, .shape = {2048, 1024, 1024}},
+    require_bad_map(device,
+                    &(wefft_planewave_map){WEFFT_PLANEWAVE_MAP_INIT, .shape = {2048, 1024, 1024}},
                     "overflows at axis 2");
     require_bad_scatter(device, CELLS(5, 6, 5), NULL, "map.index[0] and map.index[2] are both 5");
     require_bad_scatter(device, CELLS(1, 2, 3), CELLS(3, 8, 9), "index[2] and map.mirror[0]");
@@ -265,7 +273,8 @@ static void check_bad_maps(wefft_device *device) {
         words)
 
 static void check_bad_problems(wefft_device *device) {
-    wefft_basis *basis = create_basis(device, SMALL_MAP(.count = 3, .index = CELLS(1, 2, 3)));
+    wefft_planewave_basis *basis =
+        create_basis(device, SMALL_MAP(.count = 3, .index = CELLS(1, 2, 3)));
     wefft_plan *plan = NULL;
     REQUIRE_INVALID(wefft_planewave_plan_create(NULL, NULL, &plan), "basis is NULL");
     REQUIRE_INVALID(wefft_planewave_plan_create(basis, NULL, &plan), "problem is NULL");
@@ -275,13 +284,13 @@ static void check_bad_problems(wefft_device *device) {
     REQUIRE_BAD_PROBLEM("WEFFT_IN_PLACE", .flags = WEFFT_IN_PLACE);
     REQUIRE_BAD_PROBLEM("problem.batch is -1", .batch = -1);
     REQUIRE_BAD_PROBLEM("problem.scale", .scale = 1e39);
-    REQUIRE_BAD_PROBLEM("beyond rank 3", .untransformed_axes = 8);
-    REQUIRE_BAD_PROBLEM("no axis to transform", .untransformed_axes = 7);
-    REQUIRE_BAD_PROBLEM("needs all", .kind = WEFFT_APPLY_POTENTIAL, .untransformed_axes = 1);
+    REQUIRE_BAD_PROBLEM("beyond rank 3", .batch_axes = 8);
+    REQUIRE_BAD_PROBLEM("no axis to transform", .batch_axes = 7);
+    REQUIRE_BAD_PROBLEM("needs all", .kind = WEFFT_APPLY_POTENTIAL, .batch_axes = 1);
     REQUIRE_BAD_PROBLEM("list_distance, output elements overlap", .batch = 2, .list_distance = 2);
     REQUIRE_BAD_PROBLEM("overlap", .kind = WEFFT_LIST_TO_GRID, .grid_strides = {12, 3, 1});
     REQUIRE_BAD_PROBLEM("2^48", .grid_strides = {INT64_MAX, 4, 1});
-    wefft_basis_destroy(basis);
+    wefft_planewave_basis_destroy(basis);
 }
 
 static void fixed_checks(wefft_device *device) {
@@ -302,7 +311,7 @@ static void random_case(wefft_device *device, random_stream *random, int64_t mos
     const int64_t *shape = drawn.map.shape;
     printf("map kind %d, %d of %d x %d x %d\n", drawn.kind, (int)drawn.map.count, (int)shape[0],
            (int)shape[1], (int)shape[2]);
-    wefft_basis *basis = create_basis(device, &drawn.map);
+    wefft_planewave_basis *basis = create_basis(device, &drawn.map);
     for (int kind = WEFFT_GRID_TO_LIST; kind <= WEFFT_APPLY_POTENTIAL; kind++) {
         wefft_planewave_problem problem =
             draw_problem(random, &drawn, drawn.kind == REPEATS ? WEFFT_GRID_TO_LIST : kind);
@@ -310,11 +319,11 @@ static void random_case(wefft_device *device, random_stream *random, int64_t mos
         printf(
             "    kind %d, precision %d, flags %u, real %d, batch %d, untransformed %u: %d passes\n",
             problem.kind, problem.precision, problem.flags, problem.real_grid, (int)problem.batch,
-            problem.untransformed_axes, wefft_plan_passes(plan));
+            problem.batch_axes, wefft_plan_passes(plan));
         check_plan(device, plan, &drawn, &problem, random);
         wefft_plan_destroy(plan);
     }
-    wefft_basis_destroy(basis);
+    wefft_planewave_basis_destroy(basis);
     free_map(&drawn);
 }
 

@@ -57,10 +57,9 @@ static void complete(rz_case *c) {
 }
 
 /* NULL if the route is a BLAS that is not there, which is reported once. */
-static wefft_rz_plan *plan_on_route(const wefft_rz_basis *basis, const rz_case *c,
-                                    const char *route) {
+static wefft_plan *plan_on_route(const wefft_rz_basis *basis, const rz_case *c, const char *route) {
     static bool reported;
-    wefft_rz_plan *plan = NULL;
+    wefft_plan *plan = NULL;
     REQUIRE(setenv("WEFFT_PRODUCTS", route, 1) == 0);
     trap_exceptions(true);
     wefft_status status = wefft_rz_plan_create(basis, &c->problem, &plan);
@@ -75,7 +74,7 @@ static wefft_rz_plan *plan_on_route(const wefft_rz_basis *basis, const rz_case *
 }
 
 /* Every field has a buffer of its own, with NaN around its cells. */
-static contents run(wefft_device *device, const wefft_rz_plan *plan, const rz_case *c,
+static contents run(wefft_device *device, const wefft_plan *plan, const rz_case *c,
                     const contents *input) {
     bool forward = is_forward(c);
     int count = c->problem.field_count;
@@ -89,11 +88,11 @@ static contents run(wefft_device *device, const wefft_rz_plan *plan, const rz_ca
     wefft_args args = {WEFFT_ARGS_INIT, .arrays = buffers, .array_count = count};
     *(forward ? &args.out : &args.in) = spectra.real;
     if (c->problem.flags & WEFFT_CALLER_WORKSPACE) {
-        args.workspace_bytes = wefft_rz_plan_workspace_bytes(plan);
+        args.workspace_bytes = wefft_plan_workspace_bytes(plan);
         REQUIRE_OK(wefft_alloc(device, args.workspace_bytes + GUARD_BYTES, &args.workspace));
         fill_with_nan(device, args.workspace, args.workspace_bytes + GUARD_BYTES);
     }
-    REQUIRE_OK(wefft_rz_execute(plan, &args));
+    REQUIRE_OK(wefft_execute(plan, &args));
     wefft_buffer beyond = {args.workspace.handle, args.workspace_bytes};
     REQUIRE(!beyond.handle || is_all_nan(device, beyond, GUARD_BYTES));
     wefft_free(device, args.workspace);
@@ -150,8 +149,7 @@ static void check_against_definition(wefft_device *device, const rz_case *c,
     trap_exceptions(true);
     REQUIRE_OK(wefft_rz_basis_create(device, &c->grid, &basis));
     trap_exceptions(false);
-    wefft_rz_plan *plans[] = {plan_on_route(basis, c, ROUTES[0]),
-                              plan_on_route(basis, c, ROUTES[1])};
+    wefft_plan *plans[] = {plan_on_route(basis, c, ROUTES[0]), plan_on_route(basis, c, ROUTES[1])};
     wefft_rz_basis_destroy(basis);
 
     contents input = {.spectra = random_values(random, &c->spectra)}, outputs[COUNT_OF(plans)];
@@ -160,7 +158,7 @@ static void check_against_definition(wefft_device *device, const rz_case *c,
     int runs = 0;
     for (; runs < COUNT_OF(plans) && plans[runs]; runs++) {
         outputs[runs] = run(device, plans[runs], c, &input);
-        wefft_rz_plan_destroy(plans[runs]);
+        wefft_plan_destroy(plans[runs]);
     }
     for (int field = 0; field < c->problem.field_count; field++)
         for (int mode = 0; mode < c->grid.modes; mode++)
@@ -246,10 +244,10 @@ static void check_threads(const char *route) {
         REQUIRE_OK(wefft_device_open_cpu(
             &(wefft_cpu_options){WEFFT_CPU_OPTIONS_INIT, .threads = 1 + 2 * i}, &cpu));
         REQUIRE_OK(wefft_rz_basis_create(cpu, &c.grid, &basis));
-        wefft_rz_plan *plan = plan_on_route(basis, &c, route);
+        wefft_plan *plan = plan_on_route(basis, &c, route);
         if (plan)
             outputs[i] = run(cpu, plan, &c, &input);
-        wefft_rz_plan_destroy(plan);
+        wefft_plan_destroy(plan);
         wefft_rz_basis_destroy(basis);
         wefft_device_close(cpu);
     }
@@ -319,7 +317,7 @@ static void check_gaussian_pairs(wefft_device *device, const char *route) {
     wefft_rz_basis *basis = NULL;
     REQUIRE_OK(wefft_rz_wavenumbers(&c.grid, kr[0], NULL));
     REQUIRE_OK(wefft_rz_basis_create(device, &c.grid, &basis));
-    wefft_rz_plan *plan = plan_on_route(basis, &c, route);
+    wefft_plan *plan = plan_on_route(basis, &c, route);
     wefft_rz_basis_destroy(basis);
     if (!plan)
         return;
@@ -332,7 +330,7 @@ static void check_gaussian_pairs(wefft_device *device, const char *route) {
     REQUIRE(worst <= 1e-13);
     free_contents(&input);
     free_contents(&output);
-    wefft_rz_plan_destroy(plan);
+    wefft_plan_destroy(plan);
 }
 
 static void check_kz(void) {
@@ -379,7 +377,7 @@ static void check_bad_grids(wefft_device *device) {
         wefft_rz_field fields[] = {{.component = WEFFT_RZ_RADIAL},                                 \
                                    {.component = WEFFT_RZ_AZIMUTHAL}};                             \
         wefft_rz_problem problem = {WEFFT_RZ_PROBLEM_INIT, .fields = fields, .field_count = 2};    \
-        wefft_rz_plan *refused = NULL;                                                             \
+        wefft_plan *refused = NULL;                                                                \
         (change);                                                                                  \
         REQUIRE_INVALID(wefft_rz_plan_create(basis, &problem, &refused), words);                   \
     } while (0)
@@ -393,7 +391,7 @@ static void check_bad_problems(const wefft_rz_basis *basis) {
     REQUIRE_BAD_PROBLEM(problem.spectrum_strides[3] = 1, "output elements overlap");
     REQUIRE_BAD_PROBLEM(fields[0].component = WEFFT_RZ_SCALAR, "does not follow a radial");
     REQUIRE_BAD_PROBLEM(fields[0].component = 3, "not a wefft_rz_component");
-    REQUIRE_BAD_PROBLEM(fields[1].cell_centred = 1, "differ in cell_centred");
+    REQUIRE_BAD_PROBLEM(fields[1].cell_centred = true, "differ in cell_centred");
     REQUIRE_BAD_PROBLEM(fields[1].row_stride = 7, "fields[1].row_stride is 7");
     REQUIRE_BAD_PROBLEM(fields[1].plane_stride = INT64_MIN, "more than 2^48");
     REQUIRE_BAD_PROBLEM((problem.direction = WEFFT_BACKWARD, fields[0].plane_stride = 8),
@@ -412,15 +410,15 @@ static void check_bad_problems(const wefft_rz_basis *basis) {
                            .workspace = {memory.handle, 8192},                                     \
                            .workspace_bytes = bytes - 8192};                                       \
         (change);                                                                                  \
-        REQUIRE_INVALID(wefft_rz_execute(plan, &args), words);                                     \
+        REQUIRE_INVALID(wefft_execute(plan, &args), words);                                        \
     } while (0)
 
 static void check_bad_args(wefft_device *device, const wefft_rz_basis *basis) {
     wefft_rz_problem problem = {WEFFT_RZ_PROBLEM_INIT, .flags = WEFFT_CALLER_WORKSPACE,
                                 .fields = &(wefft_rz_field){0}, .field_count = 1};
-    wefft_rz_plan *plan = NULL;
+    wefft_plan *plan = NULL;
     REQUIRE_OK(wefft_rz_plan_create(basis, &problem, &plan));
-    int64_t bytes = 8192 + wefft_rz_plan_workspace_bytes(plan);
+    int64_t bytes = 8192 + wefft_plan_workspace_bytes(plan);
     wefft_buffer memory;
     REQUIRE_OK(wefft_alloc(device, bytes, &memory));
     fill_with_nan(device, memory, bytes);
@@ -435,7 +433,7 @@ static void check_bad_args(wefft_device *device, const wefft_rz_basis *basis) {
     REQUIRE_BAD_ARGS(args.workspace_bytes--, "is short of");
     REQUIRE(is_all_nan(device, memory, bytes));
     wefft_free(device, memory);
-    wefft_rz_plan_destroy(plan);
+    wefft_plan_destroy(plan);
 }
 
 static void check_named_target(void) {
@@ -450,14 +448,14 @@ static void check_named_target(void) {
     REQUIRE_OK(wefft_rz_basis_create(target, &c.grid, &basis));
     for (int i = 0; i < COUNT_OF(ROUTES); i++) {
         char text[2048];
-        wefft_rz_plan *plan = plan_on_route(basis, &c, ROUTES[i]);
-        size_t length = wefft_rz_plan_describe(plan, WEFFT_DETAIL_PASSES, text, sizeof text);
+        wefft_plan *plan = plan_on_route(basis, &c, ROUTES[i]);
+        size_t length = wefft_plan_describe(plan, WEFFT_DETAIL_PASSES, text, sizeof text);
         REQUIRE(length == strlen(text) && strstr(text, "passes: 1\n"));
         REQUIRE(strstr(text, i ? "4 sums, 6 products in 1 call" : "own kernel"));
-        REQUIRE(wefft_rz_plan_describe(plan, WEFFT_DETAIL_PASSES, NULL, 0) == length);
-        REQUIRE(wefft_rz_execute(plan, &(wefft_args){WEFFT_ARGS_INIT}) != WEFFT_OK &&
+        REQUIRE(wefft_plan_describe(plan, WEFFT_DETAIL_PASSES, NULL, 0) == length);
+        REQUIRE(wefft_execute(plan, &(wefft_args){WEFFT_ARGS_INIT}) != WEFFT_OK &&
                 strstr(wefft_last_error(), "cannot execute"));
-        wefft_rz_plan_destroy(plan);
+        wefft_plan_destroy(plan);
     }
     wefft_rz_basis_destroy(basis);
     wefft_device_close(target);

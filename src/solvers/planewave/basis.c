@@ -6,12 +6,12 @@
 
 #include <stdlib.h>
 
-wefft_status wefft_basis_create(wefft_device *device, const wefft_basis_map *map,
-                                wefft_basis **basis) {
+wefft_status wefft_planewave_basis_create(wefft_device *device, const wefft_planewave_map *map,
+                                          wefft_planewave_basis **basis) {
     if (!basis)
         return WF_FAIL(WEFFT_ERROR_INVALID, "basis is NULL");
     *basis = NULL;
-    wefft_basis *made = calloc(1, sizeof *made);
+    wefft_planewave_basis *made = calloc(1, sizeof *made);
     if (!made)
         return WF_OUT_OF_HOST_MEMORY();
     pthread_mutex_init(&made->lock, NULL);
@@ -20,7 +20,7 @@ wefft_status wefft_basis_create(wefft_device *device, const wefft_basis_map *map
     if (status == WEFFT_OK)
         *basis = made;
     else
-        wefft_basis_destroy(made);
+        wefft_planewave_basis_destroy(made);
     return status;
 }
 
@@ -31,7 +31,7 @@ static void destroy_shared(wf_shared_packing *shared) {
     free(shared);
 }
 
-void wefft_basis_destroy(wefft_basis *basis) {
+void wefft_planewave_basis_destroy(wefft_planewave_basis *basis) {
     if (!basis)
         return;
     while (basis->packings) {
@@ -50,7 +50,7 @@ static bool same_key(wf_packing_key a, wf_packing_key b) {
            a.cropped == b.cropped;
 }
 
-static wefft_status find_or_pack(wefft_basis *basis, wf_packing_key key,
+static wefft_status find_or_pack(wefft_planewave_basis *basis, wf_packing_key key,
                                  wf_shared_packing **shared) {
     for (*shared = basis->packings; *shared; *shared = (*shared)->next)
         if (same_key((*shared)->packing.key, key))
@@ -67,14 +67,15 @@ static wefft_status find_or_pack(wefft_basis *basis, wf_packing_key key,
     return status;
 }
 
-wefft_status wf_basis_packing(wefft_basis *basis, wf_packing_key key, wf_shared_packing **shared) {
+wefft_status wf_basis_packing(wefft_planewave_basis *basis, wf_packing_key key,
+                              wf_shared_packing **shared) {
     pthread_mutex_lock(&basis->lock);
     wefft_status status = find_or_pack(basis, key, shared);
     pthread_mutex_unlock(&basis->lock);
     return status;
 }
 
-static wefft_status upload_table(const wefft_basis *basis, wf_shared_packing *shared,
+static wefft_status upload_table(const wefft_planewave_basis *basis, wf_shared_packing *shared,
                                  wf_lookup kind) {
     int32_t *entries = wf_make_lookup(&basis->map, &shared->packing, kind);
     if (!entries)
@@ -89,7 +90,7 @@ static wefft_status upload_table(const wefft_basis *basis, wf_shared_packing *sh
     return status;
 }
 
-wefft_status wf_basis_table(wefft_basis *basis, wf_shared_packing *shared, wf_lookup kind,
+wefft_status wf_basis_table(wefft_planewave_basis *basis, wf_shared_packing *shared, wf_lookup kind,
                             wf_constant **table) {
     /* Only a mirror makes these two differ. */
     if (kind == WF_GATHERED && !shared->packing.key.with_mirror)
@@ -117,7 +118,8 @@ static wefft_status compare_terms(const wf_map *map, wf_shared_packing *shared) 
     return shared->hermitian < 0 ? WF_OUT_OF_HOST_MEMORY() : WEFFT_OK;
 }
 
-wefft_status wf_basis_is_hermitian(wefft_basis *basis, wf_shared_packing *shared, bool *hermitian) {
+wefft_status wf_basis_is_hermitian(wefft_planewave_basis *basis, wf_shared_packing *shared,
+                                   bool *hermitian) {
     pthread_mutex_lock(&basis->lock);
     wefft_status status = shared->hermitian < 0 ? compare_terms(&basis->map, shared) : WEFFT_OK;
     *hermitian = shared->hermitian == 1;

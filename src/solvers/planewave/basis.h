@@ -15,7 +15,7 @@ typedef struct wf_shared_packing {
     int hermitian;
 } wf_shared_packing;
 
-struct wefft_basis {
+struct wefft_planewave_basis {
     wefft_device *device;
     wf_map map;
     pthread_mutex_t lock; /* for the packings and what is added to them */
@@ -23,9 +23,11 @@ struct wefft_basis {
 };
 
 /* Each of these works its answer out once. It lives as long as the basis. */
-wefft_status wf_basis_packing(wefft_basis *basis, wf_packing_key key, wf_shared_packing **shared);
-wefft_status wf_basis_table(wefft_basis *basis, wf_shared_packing *shared, wf_lookup kind,
+wefft_status wf_basis_packing(wefft_planewave_basis *basis, wf_packing_key key,
+                              wf_shared_packing **shared);
+wefft_status wf_basis_table(wefft_planewave_basis *basis, wf_shared_packing *shared, wf_lookup kind,
                             wf_constant **table);
-wefft_status wf_basis_is_hermitian(wefft_basis *basis, wf_shared_packing *shared, bool *hermitian);
+wefft_status wf_basis_is_hermitian(wefft_planewave_basis *basis, wf_shared_packing *shared,
+                                   bool *hermitian);
 
 #endif

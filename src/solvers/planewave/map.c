@@ -14,7 +14,7 @@ static int32_t cell_count(const wf_map *map) {
     return map->shape[WF_X] * map->shape[WF_Y] * map->shape[WF_Z];
 }
 
-static wefft_status read_shape(const wefft_basis_map *given, wf_map *map) {
+static wefft_status read_shape(const wefft_planewave_map *given, wf_map *map) {
     if (given->rank < 0 || given->rank > WF_CUBE_RANK)
         return INVALID("map.rank is %d, and must be from 1 to %d", given->rank, WF_CUBE_RANK);
     map->rank = given->rank ? given->rank : WF_CUBE_RANK;
@@ -79,10 +79,10 @@ static wefft_status find_clash(wf_map *map) {
     return WEFFT_OK;
 }
 
-wefft_status wf_map_read(const wefft_basis_map *given, wf_map *map) {
+wefft_status wf_map_read(const wefft_planewave_map *given, wf_map *map) {
     *map = (wf_map){.shape = {1, 1, 1}};
-    wefft_basis_map known;
-    WF_TRY(wf_read_tagged(given, &known, sizeof known, "map", "WEFFT_BASIS_MAP_INIT"));
+    wefft_planewave_map known;
+    WF_TRY(wf_read_tagged(given, &known, sizeof known, "map", "WEFFT_PLANEWAVE_MAP_INIT"));
     WF_TRY(read_shape(&known, map));
     if (known.count < 0 || known.count > INT32_MAX)
         return INVALID("map.count is %lld, and must be from 0 to 2^31-1", (long long)known.count);

@@ -20,7 +20,7 @@ typedef struct wf_map {
 } wf_map;
 
 /* The map needs wf_map_free whatever happens. */
-wefft_status wf_map_read(const wefft_basis_map *given, wf_map *map);
+wefft_status wf_map_read(const wefft_planewave_map *given, wf_map *map);
 
 void wf_map_free(wf_map *map);
 

@@ -12,7 +12,7 @@
 #include <stdlib.h>
 
 typedef struct builder {
-    wefft_basis *basis;
+    wefft_planewave_basis *basis;
     const wf_planewave_task *task;
     wf_request *request;
     wf_shared_packing *shared;
@@ -299,8 +299,8 @@ static wefft_status add_stages(builder *b) {
     return WEFFT_OK;
 }
 
-static wefft_status write_request(wefft_basis *basis, const wefft_planewave_problem *problem,
-                                  wf_request *request) {
+static wefft_status write_request(wefft_planewave_basis *basis,
+                                  const wefft_planewave_problem *problem, wf_request *request) {
     wf_planewave_task task;
     WF_TRY(wf_read_planewave_task(&basis->map, problem, &task, request));
     builder b = {.basis = basis, .task = &task, .request = request, .scale = task.scale};
@@ -310,20 +310,11 @@ static wefft_status write_request(wefft_basis *basis, const wefft_planewave_prob
     return WEFFT_OK;
 }
 
-wefft_status wefft_planewave_plan_create(wefft_basis *basis, const wefft_planewave_problem *problem,
+wefft_status wefft_planewave_plan_create(wefft_planewave_basis *basis,
+                                         const wefft_planewave_problem *problem,
                                          wefft_plan **plan) {
-    if (!plan)
-        return WF_FAIL(WEFFT_ERROR_INVALID, "plan is NULL");
-    *plan = NULL;
-    if (!basis)
-        return WF_FAIL(WEFFT_ERROR_INVALID, "basis is NULL");
-    wf_request *request = calloc(1, sizeof *request);
-    if (!request)
-        return WF_OUT_OF_HOST_MEMORY();
-    wefft_status status = write_request(basis, problem, request);
-    if (status == WEFFT_OK)
-        status = wf_plan_create(basis->device, request, plan);
-    wf_request_free(request);
-    free(request);
-    return status;
+    wf_request request = {0};
+    wefft_status written = basis ? write_request(basis, problem, &request)
+                                 : WF_FAIL(WEFFT_ERROR_INVALID, "basis is NULL");
+    return wf_plan_create(basis ? basis->device : NULL, written, &request, plan);
 }

@@ -31,14 +31,14 @@ static wefft_status check_choices(const wefft_planewave_problem *given) {
 }
 
 static wefft_status check_against_map(const wf_map *map, const wefft_planewave_problem *given) {
-    uint32_t skipped = given->untransformed_axes;
+    uint32_t skipped = given->batch_axes;
     if (skipped >> map->rank)
-        return INVALID("problem.untransformed_axes is 0x%x, which names an axis beyond rank %d",
-                       skipped, map->rank);
+        return INVALID("problem.batch_axes is 0x%x, which names an axis beyond rank %d", skipped,
+                       map->rank);
     if (skipped == (1U << map->rank) - 1)
-        return INVALID("problem.untransformed_axes leaves no axis to transform");
+        return INVALID("problem.batch_axes leaves no axis to transform");
     if (skipped && given->kind == WEFFT_APPLY_POTENTIAL)
-        return INVALID("problem.untransformed_axes is set, but WEFFT_APPLY_POTENTIAL needs all");
+        return INVALID("problem.batch_axes is set, but WEFFT_APPLY_POTENTIAL needs all");
     if (map->clash[0] && given->kind != WEFFT_GRID_TO_LIST)
         return INVALID("%s, and a scatter cannot put two values in one cell", map->clash);
     int64_t cells = (int64_t)map->shape[WF_X] * map->shape[WF_Y] * map->shape[WF_Z];
@@ -48,14 +48,14 @@ static wefft_status check_against_map(const wf_map *map, const wefft_planewave_p
 }
 
 /* Gives the layout's axis 0, which is the batch, its stride, and finds the span in bytes. */
-static wefft_status place_items(wf_layout *layout, int64_t batch, int64_t distance,
+static wefft_status place_items(wf_array *layout, int64_t batch, int64_t distance,
                                 int element_bytes, const char *fields, wf_span *span) {
     layout->extents[0] = 1;
-    bool fits = wf_layout_span(layout, span);
+    bool fits = wf_array_span(layout, span);
     if (fits && batch > 1) {
         layout->extents[0] = batch;
         layout->strides[0] = distance ? distance : span->end - span->begin;
-        fits = wf_layout_span(layout, span);
+        fits = wf_array_span(layout, span);
     }
     if (!fits)
         return INVALID("with this %s, an array spans more than 2^48 elements", fields);
@@ -64,8 +64,8 @@ static wefft_status place_items(wf_layout *layout, int64_t batch, int64_t distan
     return WEFFT_OK;
 }
 
-static wefft_status require_disjoint(const wf_layout *layout, const char *fields) {
-    wf_overlap overlap = wf_layout_overlap(layout);
+static wefft_status require_disjoint(const wf_array *layout, const char *fields) {
+    wf_overlap overlap = wf_array_overlap(layout);
     if (overlap == WF_OVERLAPPING)
         return INVALID("with this %s, output elements overlap", fields);
     if (overlap == WF_UNDECIDED)
@@ -84,7 +84,7 @@ static wefft_status read_grid(const wf_map *map, const wefft_planewave_problem *
     bool dense = true;
     for (int axis = 0; axis < map->rank; axis++)
         dense &= given->grid_strides[axis] == 0;
-    wf_layout layout = {.rank = WF_STAGE_RANK};
+    wf_array layout = {.rank = WF_STAGE_RANK};
     int64_t dense_stride = 1;
     for (int axis = WF_Z; axis >= WF_X; axis--) {
         layout.extents[1 + axis] = map->shape[axis];
@@ -107,7 +107,7 @@ static wefft_status read_list(const wf_map *map, const wefft_planewave_problem *
     const char *fields = "problem.list_distance";
     if (map->count == 0)
         return WEFFT_OK;
-    wf_layout layout = {.rank = 2, .extents = {1, map->count}, .strides = {0, 1}};
+    wf_array layout = {.rank = 2, .extents = {1, map->count}, .strides = {0, 1}};
     WF_TRY(place_items(&layout, task->batch, given->list_distance,
                        wf_element_bytes(WF_INTERLEAVED, task->precision), fields, span));
     task->list_distance = layout.strides[0];
@@ -120,7 +120,7 @@ wefft_status wf_read_planewave_task(const wf_map *map, const wefft_planewave_pro
     WF_TRY(wf_read_tagged(given, &known, sizeof known, "problem", "WEFFT_PLANEWAVE_PROBLEM_INIT"));
     WF_TRY(check_choices(&known));
     WF_TRY(check_against_map(map, &known));
-    uint32_t skipped = known.untransformed_axes << (WF_CUBE_RANK - map->rank);
+    uint32_t skipped = known.batch_axes << (WF_CUBE_RANK - map->rank);
     *task = (wf_planewave_task){.kind = known.kind,
                                 .precision = known.precision,
                                 .real_grid = known.real_grid || known.kind == WEFFT_APPLY_POTENTIAL,

@@ -8,12 +8,12 @@
 
 #define INVALID(...) WF_FAIL(WEFFT_ERROR_INVALID, __VA_ARGS__)
 
-static wefft_status check_field(const wefft_rz_plan *plan, const wefft_args *args, int i,
+static wefft_status check_field(const wf_hankel_stage *stage, const wefft_args *args, int i,
                                 const char *name) {
-    const wefft_device *device = plan->matrices->device;
-    wefft_buffer field = args->arrays[i], spectra = plan->task.forward ? args->out : args->in;
-    int scalar_bytes = wf_scalar_bytes(plan->task.grid.precision);
-    WF_TRY(wf_check_buffer(device, field, plan->task.fields[i].span, name));
+    const wefft_device *device = stage->matrices->device;
+    wefft_buffer field = args->arrays[i], spectra = stage->task.forward ? args->out : args->in;
+    int scalar_bytes = wf_scalar_bytes(stage->task.grid.precision);
+    WF_TRY(wf_check_buffer(device, field, stage->task.fields[i].span, name));
     if (wf_buffer_position(device, field) % (uint64_t)scalar_bytes)
         return INVALID("%s is misaligned: its scalars need a multiple of %d bytes", name,
                        scalar_bytes);
@@ -22,8 +22,8 @@ static wefft_status check_field(const wefft_rz_plan *plan, const wefft_args *arg
     return WEFFT_OK;
 }
 
-static wefft_status check_fields(const wefft_rz_plan *plan, const wefft_args *args) {
-    const wf_rz_task *task = &plan->task;
+static wefft_status check_fields(const wf_hankel_stage *stage, const wefft_args *args) {
+    const wf_rz_task *task = &stage->task;
     if ((task->forward ? args->in : args->out).handle)
         return INVALID("args.%s is set, but the fields belong in args.arrays",
                        task->forward ? "in" : "out");
@@ -35,16 +35,17 @@ static wefft_status check_fields(const wefft_rz_plan *plan, const wefft_args *ar
     for (int i = 0; i < task->field_count; i++) {
         char name[32] = "";
         /* Printing is slow, so the name is made only for a failure. */
-        if (check_field(plan, args, i, name) != WEFFT_OK) {
+        if (check_field(stage, args, i, name) != WEFFT_OK) {
             (void)snprintf(name, sizeof name, "args.arrays[%d]", i);
-            return check_field(plan, args, i, name);
+            return check_field(stage, args, i, name);
         }
     }
     return WEFFT_OK;
 }
 
 typedef struct execution {
-    const wefft_rz_plan *plan;
+    const wefft_plan *along_z;
+    const wf_hankel_stage *stage;
     const wefft_buffer *fields;
     wefft_args z_args; /* valid, and with a workspace */
     wf_run z_run;
@@ -52,13 +53,13 @@ typedef struct execution {
 } execution;
 
 static wefft_status run_products(const execution *work) {
-    const wefft_rz_plan *plan = work->plan;
-    wf_run run = {.data = {[WF_MATRIX_SLOT] = plan->matrices->buffer,
-                           [WF_PRODUCT_WORKSPACE_SLOT] = work->z_run.data[plan->product_workspace],
-                           [WF_PLANES_SLOT] = work->z_run.data[plan->planes]},
+    const wf_hankel_stage *stage = work->stage;
+    wf_run run = {.data = {[WF_MATRIX_SLOT] = stage->matrices->buffer,
+                           [WF_PRODUCT_WORKSPACE_SLOT] = work->z_run.data[stage->product_workspace],
+                           [WF_PLANES_SLOT] = work->z_run.data[stage->planes]},
                   .queue = work->z_run.queue,
                   .fence = work->z_run.fence};
-    for (const wf_field_group *group = plan->groups; group < plan->groups + plan->group_count;
+    for (const wf_field_group *group = stage->groups; group < stage->groups + stage->group_count;
          group++) {
         for (int i = 0; i < group->count; i++)
             run.data[WF_FIRST_FIELD_SLOT + i] = work->fields[group->first + i];
@@ -68,12 +69,12 @@ static wefft_status run_products(const execution *work) {
 }
 
 static wefft_status run_parts(const execution *work) {
-    const wefft_plan *along_z = work->plan->along_z;
-    if (work->plan->task.forward)
+    const wefft_plan *along_z = work->along_z;
+    if (work->stage->task.forward)
         WF_TRY(run_products(work));
     WF_TRY(along_z->gpu ? wf_gpu_program_run(along_z->gpu, &work->z_run)
-                        : wefft_execute(along_z, &work->z_args));
-    return work->plan->task.forward ? WEFFT_OK : run_products(work);
+                        : wf_run_on_cpu(along_z, &work->z_args, work->z_args.workspace));
+    return work->stage->task.forward ? WEFFT_OK : run_products(work);
 }
 
 /* Two empty runs around the parts take the caller's events and the fence. Where queues may run out
@@ -97,7 +98,7 @@ static wefft_status run_fenced(execution *work, wf_gpu *gpu, void **fence) {
 }
 
 static wefft_status run_in_workspace(execution *work, void **fence) {
-    const wefft_plan *along_z = work->plan->along_z;
+    const wefft_plan *along_z = work->along_z;
     wf_gpu *gpu = along_z->device->gpu;
     wf_bind_run(along_z, &work->z_args, work->z_args.workspace, &work->z_run);
     if (gpu && fence)
@@ -110,15 +111,12 @@ static wefft_status run_in_workspace(execution *work, void **fence) {
     return status;
 }
 
-wefft_status wefft_rz_execute(const wefft_rz_plan *plan, const wefft_args *args) {
-    if (!plan)
-        return INVALID("plan is NULL");
-    const wefft_plan *along_z = plan->along_z;
-    WF_TRY(wf_device_require_present(along_z->device, "execute"));
+wefft_status wf_execute_rz(const wefft_plan *along_z, const wefft_args *args) {
+    const wf_hankel_stage *stage = (const wf_hankel_stage *)along_z->surround;
     wefft_args known;
     WF_TRY(wf_read_tagged(args, &known, sizeof known, "args", "WEFFT_ARGS_INIT"));
-    WF_TRY(check_fields(plan, &known));
-    execution work = {.plan = plan, .fields = known.arrays};
+    WF_TRY(check_fields(stage, &known));
+    execution work = {.along_z = along_z, .stage = stage, .fields = known.arrays};
     known.array_count = 0;
     WF_TRY(wf_validate_args(along_z, &known, &work.z_args));
     if (work.z_args.workspace.handle)

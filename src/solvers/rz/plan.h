@@ -11,16 +11,18 @@ typedef struct wf_field_group {
     wf_products *products;
 } wf_field_group;
 
-struct wefft_rz_plan {
+/* It surrounds the plan along z, whose workspace also has the planes and what the products need. */
+typedef struct wf_hankel_stage {
+    wf_surround surround;
     wf_rz_task task;
     wf_constant *matrices; /* they hold the device */
-
-    /* An ordinary plan, whose workspace also has the planes and what the products need. */
-    wefft_plan *along_z;
     wf_slot planes, product_workspace;
 
     int group_count;
     wf_field_group *groups;
-};
+} wf_hankel_stage;
+
+/* execute.c */
+wefft_status wf_execute_rz(const wefft_plan *plan, const wefft_args *args);
 
 #endif

@@ -12,13 +12,13 @@
 /* With the most modes, the planes can still be numbered in 32 bits. */
 enum { MOST_FIELDS = 1 << 20 };
 
-static wefft_status measure(const wf_layout *layout, int element_bytes, bool is_written,
+static wefft_status measure(const wf_array *layout, int element_bytes, bool is_written,
                             const char *name, wf_span *span) {
-    if (!wf_layout_span(layout, span))
+    if (!wf_array_span(layout, span))
         return INVALID("with %s, an array spans more than 2^48 elements", name);
     span->begin *= element_bytes;
     span->end *= element_bytes;
-    wf_overlap overlap = is_written ? wf_layout_overlap(layout) : WF_DISJOINT;
+    wf_overlap overlap = is_written ? wf_array_overlap(layout) : WF_DISJOINT;
     if (overlap == WF_OVERLAPPING)
         return INVALID("with %s, output elements overlap", name);
     if (overlap == WF_UNDECIDED)
@@ -27,29 +27,28 @@ static wefft_status measure(const wf_layout *layout, int element_bytes, bool is_
     return WEFFT_OK;
 }
 
-static wefft_status check_component(const wefft_rz_problem *problem, int i) {
-    const wefft_rz_field *field = &problem->fields[i];
+static wefft_status check_component(const wf_rz_task *task, int i) {
+    const wefft_rz_field *field = &task->fields[i].is;
     if ((unsigned)field->component > WEFFT_RZ_AZIMUTHAL)
         return INVALID("problem.fields[%d].component is %d, which is not a wefft_rz_component", i,
                        (int)field->component);
     if (field->component == WEFFT_RZ_AZIMUTHAL &&
-        (i == 0 || field[-1].component != WEFFT_RZ_RADIAL))
+        (i == 0 || task->fields[i - 1].is.component != WEFFT_RZ_RADIAL))
         return INVALID("problem.fields[%d] is azimuthal, but does not follow a radial field", i);
     if (field->component != WEFFT_RZ_RADIAL)
         return WEFFT_OK;
-    if (i + 1 == problem->field_count || field[1].component != WEFFT_RZ_AZIMUTHAL)
+    if (i + 1 == task->field_count || task->fields[i + 1].is.component != WEFFT_RZ_AZIMUTHAL)
         return INVALID("problem.fields[%d] is radial, but no azimuthal field follows it", i);
-    if (!field->cell_centred != !field[1].cell_centred)
+    if (field->cell_centred != task->fields[i + 1].is.cell_centred)
         return INVALID("problem.fields[%d] and [%d] are one vector, but differ in cell_centred", i,
                        i + 1);
     return WEFFT_OK;
 }
 
-static wefft_status read_field(const wefft_rz_problem *problem, int i, wf_rz_task *task) {
+static wefft_status complete_field(wf_rz_task *task, int i) {
     const wefft_rz_grid *grid = &task->grid;
-    WF_TRY(check_component(problem, i));
+    WF_TRY(check_component(task, i));
     wefft_rz_field *field = &task->fields[i].is;
-    *field = problem->fields[i];
     if (field->row_stride == 0)
         field->row_stride = grid->nr;
     if (field->row_stride < grid->nr || field->row_stride > INT32_MAX)
@@ -60,9 +59,9 @@ static wefft_status read_field(const wefft_rz_problem *problem, int i, wf_rz_tas
         field->plane_stride = grid->nz * field->row_stride;
     char name[64];
     (void)snprintf(name, sizeof name, "the strides of problem.fields[%d]", i);
-    wf_layout layout = {.rank = 3,
-                        .extents = {2 * grid->modes - 1, grid->nz, grid->nr},
-                        .strides = {field->plane_stride, field->row_stride, 1}};
+    wf_array layout = {.rank = 3,
+                       .extents = {2 * grid->modes - 1, grid->nz, grid->nr},
+                       .strides = {field->plane_stride, field->row_stride, 1}};
     return measure(&layout, wf_scalar_bytes(grid->precision), !task->forward, name,
                    &task->fields[i].span);
 }
@@ -71,9 +70,9 @@ static wefft_status read_spectra(const wefft_rz_problem *problem, wf_rz_task *ta
     const wefft_rz_grid *grid = &task->grid;
     if (problem->field_count > WF_MAX_ELEMENTS / (grid->modes * grid->nz * grid->nr))
         return INVALID("problem.field_count overflows: the spectra have at most 2^48 points");
-    wf_layout *layout = &task->spectra;
-    *layout = (wf_layout){.rank = WF_RZ_RANK,
-                          .extents = {problem->field_count, grid->modes, grid->nz, grid->nr}};
+    wf_array *layout = &task->spectra;
+    *layout = (wf_array){.rank = WF_RZ_RANK,
+                         .extents = {problem->field_count, grid->modes, grid->nz, grid->nr}};
     bool is_dense = wf_are_zero(problem->spectrum_strides, WF_RZ_RANK);
     int64_t dense_stride = 1;
     for (int axis = WF_RZ_RANK - 1; axis >= 0; axis--) {
@@ -109,6 +108,10 @@ wefft_status wf_read_rz_task(const wefft_rz_grid *grid, const wefft_rz_problem *
     if (!task->fields)
         return WF_OUT_OF_HOST_MEMORY();
     for (int i = 0; i < problem.field_count; i++)
-        WF_TRY(read_field(&problem, i, task));
+        WF_TRY(wf_read_sized((const char *)problem.fields + (size_t)i * problem.field_size,
+                             problem.field_size, &task->fields[i].is, sizeof task->fields[i].is,
+                             "problem.fields", "WEFFT_RZ_PROBLEM_INIT"));
+    for (int i = 0; i < problem.field_count; i++)
+        WF_TRY(complete_field(task, i));
     return read_spectra(&problem, task);
 }

@@ -18,7 +18,7 @@ typedef struct wf_rz_task {
     bool forward, caller_workspace;
     int field_count;
     wf_rz_field *fields;
-    wf_layout spectra;
+    wf_array spectra;
     wf_span spectra_span; /* in bytes */
 } wf_rz_task;
 

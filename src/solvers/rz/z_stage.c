@@ -102,7 +102,7 @@ static wefft_status add_weave(wefft_device *device, const wf_rz_task *task, wf_s
 static wefft_status add_shift(wefft_device *device, const wf_rz_task *task, wf_request *request) {
     bool is_needed = false;
     for (int field = 0; field < task->field_count; field++)
-        is_needed |= task->fields[field].is.cell_centred != 0;
+        is_needed |= task->fields[field].is.cell_centred;
     if (!is_needed)
         return WEFFT_OK;
     int64_t bytes = task->grid.nz * wf_element_bytes(WF_INTERLEAVED, task->grid.precision);
