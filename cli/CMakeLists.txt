@@ -18,6 +18,7 @@ add_executable(wefft_cli main.c)
 target_link_libraries(wefft_cli PRIVATE wefft_commands)
 set_target_properties(wefft_cli PROPERTIES
   OUTPUT_NAME wefft RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+install(TARGETS wefft_cli RUNTIME DESTINATION bin)
 
 if(MPI_C_FOUND)
   add_subdirectory(mpi)

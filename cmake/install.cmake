@@ -1,12 +1,10 @@
 # The install tree. No file in it names the prefix, so it can be moved.
 include(CMakePackageConfigHelpers)
 
-install(TARGETS wefft_cli RUNTIME DESTINATION bin)
 install(TARGETS wefft wefft_static EXPORT wefft_targets
   LIBRARY DESTINATION lib ARCHIVE DESTINATION lib INCLUDES DESTINATION include)
 if(MPI_C_FOUND)
-  install(TARGETS wefft_mpi_cli wefft_mpi wefft_mpi_static
-    RUNTIME DESTINATION bin LIBRARY DESTINATION lib ARCHIVE DESTINATION lib)
+  install(TARGETS wefft_mpi wefft_mpi_static LIBRARY DESTINATION lib ARCHIVE DESTINATION lib)
 endif()
 install(DIRECTORY include/wefft DESTINATION include)
 install(FILES LICENSE DESTINATION share/doc/wefft)

@@ -5,3 +5,4 @@ set_source_files_properties(model.c PROPERTIES INCLUDE_DIRECTORIES ${PROJECT_SOU
 target_link_libraries(wefft_mpi_cli PRIVATE wefft_commands wefft_mpi_static)
 set_target_properties(wefft_mpi_cli PROPERTIES
   OUTPUT_NAME wefft-mpi RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+install(TARGETS wefft_mpi_cli RUNTIME DESTINATION bin)

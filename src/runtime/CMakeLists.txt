@@ -1,5 +1,8 @@
 target_sources(wefft_objects PRIVATE disk_cache.c kernel_cache.c memory_cache.c program.c)
 add_subdirectory(../gpu/drivers drivers)
+if(WEFFT_LIBRARY_ONLY)
+  return()
+endif()
 
 # The CUDA test needs no cmocka, which a GPU host may lack, so it can be built without WEFFT_TESTS.
 set(api_tests ${PROJECT_SOURCE_DIR}/tests/api)
