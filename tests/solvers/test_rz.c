@@ -450,7 +450,7 @@ static void check_named_target(void) {
         char text[2048];
         wefft_plan *plan = plan_on_route(basis, &c, ROUTES[i]);
         size_t length = wefft_plan_describe(plan, WEFFT_DETAIL_PASSES, text, sizeof text);
-        REQUIRE(length == strlen(text) && strstr(text, "passes: 1\n"));
+        REQUIRE(length == strlen(text) && strstr(text, "passes: 2\n"));
         REQUIRE(strstr(text, i ? "4 sums, 6 products in 1 call" : "own kernel"));
         REQUIRE(wefft_plan_describe(plan, WEFFT_DETAIL_PASSES, NULL, 0) == length);
         REQUIRE(wefft_execute(plan, &(wefft_args){WEFFT_ARGS_INIT}) != WEFFT_OK &&

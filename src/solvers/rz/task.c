@@ -12,6 +12,8 @@
 /* With the most modes, the planes can still be numbered in 32 bits. */
 enum { MOST_FIELDS = 1 << 20 };
 
+enum { FIRST_FIELD_SIZE = offsetof(wefft_rz_field, plane_stride) + sizeof(int64_t) };
+
 static wefft_status measure(const wf_array *layout, int element_bytes, bool is_written,
                             const char *name, wf_span *span) {
     if (!wf_array_span(layout, span))
@@ -100,6 +102,8 @@ wefft_status wf_read_rz_task(const wefft_rz_grid *grid, const wefft_rz_problem *
     if (!problem.fields)
         return INVALID("problem.fields is NULL, but problem.field_count is %d",
                        problem.field_count);
+    if (problem.field_size == 0)
+        problem.field_size = FIRST_FIELD_SIZE;
     *task = (wf_rz_task){.grid = *grid,
                          .forward = problem.direction != WEFFT_BACKWARD,
                          .caller_workspace = problem.flags & WEFFT_CALLER_WORKSPACE,
