@@ -17,8 +17,9 @@ static const char magic[] = "\223NUMPY";
 
 enum {
     MAGIC_BYTES = sizeof magic - 1,
-    MAX_HEADER_BYTES = 1 << 20, /* far above what any numeric array needs */
+    MAX_HEADER_BYTES = 65535, /* all that version 1 can hold, and far more than numbers need */
     HEADER_ALIGNMENT = 64,
+    FIRST_READ_BYTES = 64 << 10,
     CHUNK_BYTES = 16 << 20 /* between updates of the progress line */
 };
 
@@ -126,7 +127,9 @@ static bool read_preamble(FILE *stream, uint32_t *header_bytes, message *error) 
         return false;
     *header_bytes = length[0] | length[1] << 8 | length[2] << 16 | (uint32_t)length[3] << 24;
     return *header_bytes <= MAX_HEADER_BYTES ||
-           FAIL(error, "oversized: the header claims to be %" PRIu32 " bytes long", *header_bytes);
+           FAIL(error,
+                "oversized: the header claims to be %" PRIu32 " bytes long, and the limit is %d",
+                *header_bytes, MAX_HEADER_BYTES);
 }
 
 static bool read_header(FILE *stream, npy_array *array, bool *swapped, message *error) {
@@ -137,6 +140,7 @@ static bool read_header(FILE *stream, npy_array *array, bool *swapped, message *
     if (text == NULL)
         return FAIL(error, "out of memory");
     bool ok = read_exactly(stream, text, bytes, header_is_cut, error) &&
+              (strlen(text) == bytes || FAIL(error, "malformed header: it holds a zero byte")) &&
               npy_header_parse(text, array, swapped, error);
     free(text);
     return ok;
@@ -162,7 +166,7 @@ static bool read_data(FILE *stream, npy_array *array, int64_t bytes, message *er
     int64_t done = 0;
     int64_t capacity = -1;
     do {
-        int64_t wanted = min64(CHUNK_BYTES, bytes - done);
+        int64_t wanted = min64(min64(done + FIRST_READ_BYTES, CHUNK_BYTES), bytes - done);
         if (done + wanted > capacity) {
             capacity = min64(2 * done + wanted, bytes);
             void *grown = realloc(array->data, (size_t)capacity + 1);

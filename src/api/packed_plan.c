@@ -2,12 +2,13 @@
 #include "api/packed_plan.h"
 
 #include "api/every_field.h"
+#include "base/integer.h"
 #include "runtime/kernel_cache.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_PASSES = 4096, LEAST_TILE_BYTES = 256 };
+enum { MOST_PASSES = 4096, LEAST_TILE_BYTES = 256, LEAST_LAUNCH_BYTES = 128 };
 static const int64_t MOST_BYTES = INT64_C(1) << 56; /* so that a workspace's parts can be added */
 
 /* clang-format off */
@@ -128,7 +129,9 @@ static void get_launches(wf_reader *in, const wf_pass_list *outline, wf_unpacked
     LIST_FIELDS(GET, WF_SKIP_FIELD)
     for (int slot = 0; slot < WF_SLOT_COUNT; slot++)
         GET_WITHIN(to->scratch_bytes[slot], 0, MOST_BYTES)
-    GET_WITHIN(to->count, 0, 2 * (int64_t)plan->pass_count + 1)
+    GET_WITHIN(
+        to->count, 0,
+        wf_min(2 * (int64_t)plan->pass_count + 1, (int64_t)in->rest.size / LEAST_LAUNCH_BYTES))
     to->launches = calloc((size_t)to->count + 1, sizeof *to->launches);
     in->failed |= !to->launches || to->sum_launches > to->count || to->partial_bytes > MOST_BYTES ||
                   (to->sum_launches > 0 && outline->sum_count == 0);

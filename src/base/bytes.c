@@ -79,6 +79,6 @@ wf_slice wf_get_block(wf_reader *in) {
 
 const char *wf_get_text(wf_reader *in) {
     wf_slice text = wf_get_block(in);
-    in->failed |= text.size == 0 || text.data[text.size - 1] != '\0';
+    in->failed |= text.size == 0 || strnlen(text.data, text.size) != text.size - 1;
     return in->failed ? "" : text.data;
 }
