@@ -7,7 +7,8 @@ if(NOT MPI_C_FOUND)
   return()
 endif()
 
-add_library(wefft_mpi_objects OBJECT execute.c local.c plan.c pme.c step.c task.c team.c transport.c)
+add_library(wefft_mpi_objects OBJECT
+  board.c execute.c local.c plan.c pme.c step.c task.c team.c transport.c)
 target_link_libraries(wefft_mpi_objects PRIVATE wefft_mpi_boxes MPI::MPI_C)
 set(objects $<TARGET_OBJECTS:wefft_mpi_boxes> $<TARGET_OBJECTS:wefft_mpi_objects>)
 
@@ -17,11 +18,11 @@ add_library(wefft_mpi SHARED ${objects} forward_error.c
 set_source_files_properties(${src}/solvers/pme_op.c
   PROPERTIES COMPILE_OPTIONS "-O3;-ffp-contract=fast")
 target_include_directories(wefft_mpi PRIVATE ${src})
-target_link_libraries(wefft_mpi PUBLIC wefft MPI::MPI_C PRIVATE m)
+target_link_libraries(wefft_mpi PUBLIC wefft MPI::MPI_C PRIVATE m rt)
 set_target_properties(wefft_mpi PROPERTIES
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} INSTALL_RPATH $ORIGIN
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 add_library(wefft_mpi_static STATIC ${objects})
-target_link_libraries(wefft_mpi_static PUBLIC wefft_static MPI::MPI_C)
+target_link_libraries(wefft_mpi_static PUBLIC wefft_static MPI::MPI_C PRIVATE rt)
 set_target_properties(wefft_mpi_static PROPERTIES OUTPUT_NAME wefft_mpi)

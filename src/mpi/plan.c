@@ -34,7 +34,9 @@ static wefft_status allocate_lists(wefft_mpi_plan *plan) {
     plan->tilings[WM_BEFORE] = calloc(parts, sizeof(wefft_box));
     plan->tilings[WM_AFTER] = calloc(parts, sizeof(wefft_box));
     plan->sums_by_rank = calloc(parts * WEFFT_MAX_SUMS, sizeof(double));
-    bool complete = plan->tilings[WM_BEFORE] && plan->tilings[WM_AFTER] && plan->sums_by_rank;
+    plan->ring_sources = calloc(parts, sizeof(bool));
+    bool complete = plan->tilings[WM_BEFORE] && plan->tilings[WM_AFTER] && plan->sums_by_rank &&
+                    plan->ring_sources;
     return complete ? WEFFT_OK : WF_OUT_OF_HOST_MEMORY();
 }
 
@@ -42,7 +44,7 @@ static wefft_status define_transfers(wefft_mpi_plan *plan, int stage) {
     const wm_step *step = &plan->schedule.steps[stage];
     wm_runner *runner = &plan->runners[stage];
     int sends = step->sends.count, count = sends + step->receives.count;
-    WF_TRY(wm_transfers_create(&plan->team, count, &runner->transfers));
+    WF_TRY(wm_transfers_create(&plan->team, plan->board, count, &runner->transfers));
     for (int i = 0; i < count; i++) {
         bool outgoing = i < sends;
         const wm_message *message =
@@ -50,7 +52,7 @@ static wefft_status define_transfers(wefft_mpi_plan *plan, int stage) {
         wm_region region =
             wm_region_of(plan->route.real.rank, outgoing ? &step->result : &step->landing,
                          &message->piece, step->order);
-        WF_TRY(wm_transfer_define(runner->transfers, i, message->peer, outgoing, &region));
+        WF_TRY(wm_transfer_define(runner->transfers, i, message, outgoing, &region));
     }
     return WEFFT_OK;
 }
@@ -83,14 +85,16 @@ static wefft_status prepare_step(wefft_mpi_plan *plan, int stage) {
         reserve(plan, WM_HOST_RESULT, in_ring ? plan->schedule.bytes[WM_RING] : step->result.bytes);
         reserve(plan, WM_HOST_LANDING, step->landing.bytes);
     }
-    return define_transfers(plan, stage);
+    return WEFFT_OK;
 }
 
 static wefft_status allocate_buffers(wefft_mpi_plan *plan) {
     for (int i = WM_SCRATCH_A; i < WM_BUFFERS; i++) {
         int64_t bytes = plan->bytes[i];
         bool on_host = i >= WM_HOST_RESULT;
-        if (bytes > 0)
+        if (i == WM_RING && wm_board_memory(plan->board, plan->team.me))
+            plan->buffers[i].handle = wm_board_memory(plan->board, plan->team.me);
+        else if (bytes > 0)
             WF_TRY(on_host ? wefft_alloc_host(plan->device, bytes, &plan->buffers[i].handle)
                            : wefft_alloc(plan->device, bytes, &plan->buffers[i]));
         *(on_host ? &plan->facts.staging_bytes : &plan->facts.scratch_bytes) += bytes;
@@ -121,10 +125,27 @@ static wefft_status build(wefft_mpi_plan *plan) {
                                     .largest_box_bytes = schedule->largest_box_bytes};
     if (plan->route.turn >= 0)
         plan->facts.spectrum = wm_spectrum_box(&plan->route, plan->team.me);
+    return WEFFT_OK;
+}
+
+static wefft_status define_and_allocate(wefft_mpi_plan *plan) {
+    for (int stage = 0; stage < plan->route.stage_count; stage++)
+        WF_TRY(define_transfers(plan, stage));
     return allocate_buffers(plan);
 }
 
 /* ---- What they do together ---- */
+
+static wefft_status create_board(wefft_mpi_plan *plan) {
+    bool shares = plan->task.shares_memory;
+    for (int stage = 0; stage < plan->route.stage_count && shares; stage++) {
+        const wm_messages *receives = &plan->schedule.steps[stage].receives;
+        for (int i = 0; i < receives->count; i++)
+            plan->ring_sources[receives->list[i].peer] |= receives->list[i].from_ring;
+    }
+    return wm_board_create(&plan->team, shares ? plan->bytes[WM_RING] : 0, plan->ring_sources,
+                           &plan->board);
+}
 
 static wefft_status agree_and_build(wefft_mpi_plan *plan) {
     const wm_team *team = &plan->team;
@@ -138,7 +159,9 @@ static wefft_status agree_and_build(wefft_mpi_plan *plan) {
         WF_TRY(wm_agree(team, wm_check_tiling(&domain, plan->tilings[side], team->me,
                                               side == WM_BEFORE ? "input" : "output")));
     }
-    return wm_agree(team, build(plan));
+    WF_TRY(wm_agree(team, build(plan)));
+    WF_TRY(create_board(plan));
+    return wm_agree(team, define_and_allocate(plan));
 }
 
 wefft_status wm_plan_create(wefft_device *device, MPI_Comm comm, wm_preparation prepared,
@@ -185,6 +208,9 @@ void wefft_mpi_plan_destroy(wefft_mpi_plan *plan) {
         wm_local_destroy(&runner->local);
         wm_transfers_destroy(runner->transfers);
     }
+    if (plan->buffers[WM_RING].handle && wm_board_memory(plan->board, plan->team.me))
+        plan->buffers[WM_RING].handle = NULL;
+    wm_board_destroy(plan->board);
     for (int i = WM_SCRATCH_A; i < WM_HOST_RESULT; i++)
         wefft_free(plan->device, plan->buffers[i]);
     for (int i = WM_HOST_RESULT; i < WM_BUFFERS; i++)
@@ -195,6 +221,7 @@ void wefft_mpi_plan_destroy(wefft_mpi_plan *plan) {
     free(plan->tilings[WM_BEFORE]);
     free(plan->tilings[WM_AFTER]);
     free(plan->sums_by_rank);
+    free(plan->ring_sources);
     wm_team_destroy(&plan->team);
     free(plan);
 }

@@ -27,6 +27,8 @@ struct wefft_mpi_plan {
     wm_runner runners[WM_MAX_STAGES];
     wefft_buffer buffers[WM_BUFFERS]; /* the caller's two are set by each execution */
     int64_t bytes[WM_BUFFERS];
+    wm_board *board;    /* it holds the ring, if it can */
+    bool *ring_sources; /* by rank: whether pieces come from its ring */
     double *sums_by_rank;
     wefft_buffer pme_table;
     wefft_mpi_facts facts;

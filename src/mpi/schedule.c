@@ -90,6 +90,16 @@ wefft_box wm_chunk_box(const wefft_box *box, wm_chunking chunks, int chunk) {
     return part;
 }
 
+/* For any part's box, in a stage that is not the last. */
+static bool uses_ring(const wm_schedule *schedule, int stage, const wefft_box *box,
+                      wm_chunking chunks) {
+    const wm_route *route = schedule->route;
+    wefft_box chunk = wm_chunk_box(box, chunks, 0);
+    int64_t bytes =
+        wm_volume(route->real.rank, &chunk) * wm_stage_element_bytes(route, stage, WM_AFTER);
+    return schedule->steps[stage].computes && bytes <= wm_slot_limit(schedule->tuning);
+}
+
 /* ---- Messages ---- */
 
 /* Cuts a piece along its slowest axes, so that each message is within the limit. */
@@ -139,7 +149,8 @@ static wefft_status list_sends(wm_schedule *schedule, int stage) {
         for (int ahead = 1; ahead <= route->real.parts; ahead++) {
             int peer = (schedule->part + ahead) % route->real.parts, before = step->sends.count;
             wefft_box wanted = wm_stage_box(route, stage + 1, WM_BEFORE, peer);
-            wm_message message = {peer, chunk, wm_intersection(rank, &held, &wanted)};
+            wm_message message = {peer, chunk, step->result.place == WM_RING,
+                                  wm_intersection(rank, &held, &wanted)};
             WF_TRY(add_messages(schedule, step, message, &step->sends));
             if (peer == schedule->part)
                 continue;
@@ -159,9 +170,11 @@ static wefft_status list_receives(wm_schedule *schedule, int stage, int64_t chun
         if (wm_shared_volume(rank, &box, &step->landing.box) == 0)
             continue;
         wm_chunking chunks = cut_into_chunks(schedule, stage, &box, chunk_bytes);
+        bool from_ring = uses_ring(schedule, stage, &box, chunks);
         for (int chunk = 0; chunk < chunks.count; chunk++) {
             wefft_box held = wm_chunk_box(&box, chunks, chunk);
-            wm_message message = {peer, chunk, wm_intersection(rank, &held, &step->landing.box)};
+            wm_message message = {peer, chunk, from_ring,
+                                  wm_intersection(rank, &held, &step->landing.box)};
             WF_TRY(add_messages(schedule, step, message, &step->receives));
         }
     }
@@ -232,7 +245,7 @@ static wm_array place_result(const wm_schedule *schedule, int stage) {
     wm_array slot = array_at(schedule, stage, WM_AFTER, WM_RING);
     wefft_box chunk = wm_chunk_box(&slot.box, step->chunks, 0);
     make_dense(route->real.rank, chunk.count, step->order, &slot);
-    if (slot.bytes <= wm_slot_limit(schedule->tuning))
+    if (uses_ring(schedule, stage, &slot.box, step->chunks))
         return slot;
     if (step->source.place != WM_IN && keeps_type(&route->stages[stage]))
         return step->source;

@@ -29,6 +29,7 @@ typedef struct wm_chunking {
 
 typedef struct wm_message {
     int peer, chunk; /* the sender's chunk */
+    bool from_ring;
     wefft_box piece;
 } wm_message;
 

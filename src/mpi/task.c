@@ -160,6 +160,9 @@ static wefft_status read_settings(wefft_device *device, wm_task *task) {
     WF_TRY(read_setting("WEFFT_MPI_GPU_AWARE", 0, 1, &direct));
     /* A cl_mem has no address to give. */
     task->staged = !direct || strcmp(back_end, "opencl") == 0;
+    int64_t shares_memory = 1;
+    WF_TRY(read_setting("WEFFT_MPI_SHARED_MEMORY", 0, 1, &shares_memory));
+    task->shares_memory = shares_memory && task->on_cpu && !task->staged;
     WF_TRY(read_setting("WEFFT_MPI_CHUNK_BYTES", 1, most, &task->tuning.chunk_bytes));
     return read_setting("WEFFT_MPI_MESSAGE_BYTES", 16, most, &task->tuning.message_bytes);
 }

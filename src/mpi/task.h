@@ -25,7 +25,7 @@ typedef struct wm_task {
     uint64_t op_hash;   /* of what all ranks' ops must share */
     wefft_box boxes[2]; /* by wm_side */
     wm_tuning tuning;
-    bool on_cpu, staged;
+    bool on_cpu, staged, shares_memory;
 } wm_task;
 
 /* Checks what one rank can. The task points at the ops' code, which is read until planning ends. */

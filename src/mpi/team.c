@@ -64,3 +64,8 @@ wefft_status wm_gather(const wm_team *team, const void *own, size_t bytes, void 
     return wm_check_mpi(
         MPI_Allgather(own, (int)bytes, MPI_BYTE, all, (int)bytes, MPI_BYTE, team->comm));
 }
+
+wefft_status wm_swap(const wm_team *team, const void *given, size_t item_bytes, void *taken) {
+    int bytes = (int)item_bytes;
+    return wm_check_mpi(MPI_Alltoall(given, bytes, MPI_BYTE, taken, bytes, MPI_BYTE, team->comm));
+}

@@ -29,4 +29,7 @@ wefft_status wm_broadcast(const wm_team *team, void *data, size_t bytes);
 /* `all` gets each rank's `bytes`, in their order. */
 wefft_status wm_gather(const wm_team *team, const void *own, size_t bytes, void *all);
 
+/* Item r of `given` goes to rank r, and item r of `taken` comes from it. */
+wefft_status wm_swap(const wm_team *team, const void *given, size_t item_bytes, void *taken);
+
 #endif

@@ -2,8 +2,8 @@
 #ifndef WF_MPI_TRANSPORT_H
 #define WF_MPI_TRANSPORT_H
 
+#include "mpi/board.h"
 #include "mpi/region.h"
-#include "mpi/team.h"
 
 /* Numbered transfers, each defined once and started in every execution. Between two ranks, sends
  * meet receives in the order in which they were started. */
@@ -12,12 +12,13 @@ typedef struct wm_transfers wm_transfers;
 /* Whether transfers can take addresses in the memory of this back end, such as "cuda". */
 bool wm_transport_reaches(const char *back_end);
 
-wefft_status wm_transfers_create(const wm_team *team, int count, wm_transfers **transfers);
+wefft_status wm_transfers_create(const wm_team *team, const wm_board *board, int count,
+                                 wm_transfers **transfers);
 void wm_transfers_destroy(wm_transfers *transfers);
 
-/* The region has fewer than 2^31 bytes. */
-wefft_status wm_transfer_define(wm_transfers *transfers, int number, int peer, bool outgoing,
-                                const wm_region *region);
+/* The region has fewer than 2^31 bytes. The receives from one peer have consecutive numbers. */
+wefft_status wm_transfer_define(wm_transfers *transfers, int number, const wm_message *message,
+                                bool outgoing, const wm_region *region);
 
 wefft_status wm_transfer_start(wm_transfers *transfers, int number, void *address);
 

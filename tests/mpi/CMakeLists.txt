@@ -44,6 +44,10 @@ endforeach()
 # With shrunken tiles the local plans need workspace.
 mpi_test(mpi_verify_workspace "${lowered};WEFFT_LIMITS=tile_bytes=512,max_prime=13,max_radix=8"
   ${mpirun} 3 ${on_cpu} --random 100)
+# As across hosts: no rank shares memory with another, or only some do.
+mpi_test(mpi_verify_apart "${lowered};WEFFT_MPI_SHARED_MEMORY=0" ${mpirun} 3 ${on_cpu} --random 100)
+mpi_test(mpi_verify_partly_apart "${lowered}"
+  ${mpirun} 3 ${on_cpu} --random 60 : -np 2 env WEFFT_MPI_SHARED_MEMORY=0 ${on_cpu} --random 60)
 mpi_test(mpi_verify_staged "${lowered};WEFFT_MPI_GPU_AWARE=0" ${mpirun} 3 ${on_cpu} --random 100)
 mpi_test(mpi_verify_oclgrind WEFFT_MPI_CHUNK_BYTES=512 ${here}/on_oclgrind.sh 2
   ${program} verify --device opencl --max-elements 200 --random 3 pme:f32:4x6x5)

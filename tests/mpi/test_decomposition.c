@@ -127,6 +127,7 @@ static void check_pair(const wm_messages *sends, int sender, const wm_messages *
         assert_int_equal(sent == sends->count, received == receives->count);
         if (sent == sends->count)
             return;
+        assert_int_equal(sends->list[sent].from_ring, receives->list[received].from_ring);
         assert_memory_equal(&sends->list[sent].piece, &receives->list[received].piece,
                             sizeof(wefft_box));
     }
