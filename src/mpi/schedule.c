@@ -17,11 +17,16 @@ enum {
     /* MPI counts in ints. */
     MESSAGE_BYTES = 1 << 30,
     /* Chunks along the last axis are a multiple of this wide, to use whole cache lines. */
-    LEAST_WIDTH = 16
+    LEAST_WIDTH = 16,
+    /* On a CPU, rows that lie a multiple of this apart fall into the same few sets of a cache. */
+    ALIASING_BYTES = 4096,
+    GAP_BYTES = 256,
+    CPU_PADDING_BYTES = 1 << 20
 };
 
 wm_tuning wm_usual_tuning(bool on_gpu) {
-    return (wm_tuning){on_gpu ? GPU_CHUNK_BYTES : CPU_CHUNK_BYTES, MESSAGE_BYTES};
+    return (wm_tuning){on_gpu ? GPU_CHUNK_BYTES : CPU_CHUNK_BYTES, MESSAGE_BYTES,
+                       on_gpu ? 0 : CPU_PADDING_BYTES};
 }
 
 int64_t wm_slot_limit(wm_tuning tuning) {
@@ -210,6 +215,22 @@ static void make_dense(int rank, const int64_t *counts, const int *order, wm_arr
     array->bytes = elements * array->element_bytes;
 }
 
+/* Leaves a gap after each row of the fastest axis that would alias, if there is room for them. */
+static void spread_rows(int rank, int64_t room, wm_array *array) {
+    int axis = rank - 1;
+    while (axis >= 0 && array->strides[axis] * array->element_bytes % ALIASING_BYTES != 0)
+        axis--;
+    if (axis < 0 || array->bytes == 0)
+        return;
+    int64_t row = array->strides[axis], gap = GAP_BYTES / array->element_bytes;
+    int64_t rows = array->bytes / (row * array->element_bytes);
+    if (rows == 1 || rows * GAP_BYTES > room)
+        return;
+    for (; axis >= 0; axis--)
+        array->strides[axis] += array->strides[axis] / row * gap;
+    array->bytes += rows * GAP_BYTES;
+}
+
 static wm_array array_at(const wm_schedule *schedule, int stage, wm_side side, wm_place place) {
     const wm_route *route = schedule->route;
     int rank = route->real.rank;
@@ -217,6 +238,8 @@ static wm_array array_at(const wm_schedule *schedule, int stage, wm_side side, w
                       .box = wm_stage_box(route, stage, side, schedule->part),
                       .element_bytes = wm_stage_element_bytes(route, stage, side)};
     make_dense(rank, array.box.count, NULL, &array);
+    if (place == WM_SCRATCH_A || place == WM_SCRATCH_B)
+        spread_rows(rank, schedule->tuning.padding_bytes, &array);
     const int64_t *given =
         place == WM_IN ? schedule->problem->in_strides : schedule->problem->out_strides;
     bool is_given = false;

@@ -52,6 +52,7 @@ typedef struct wm_step {
 /* The same on all parts. */
 typedef struct wm_tuning {
     int64_t chunk_bytes, message_bytes;
+    int64_t padding_bytes; /* the most that gaps may add to a scratch array */
 } wm_tuning;
 
 typedef struct wm_schedule {

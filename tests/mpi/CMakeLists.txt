@@ -41,6 +41,9 @@ foreach(ranks 1 2 3 5 7)
   mpi_test(mpi_verify_${ranks}_lowered "${lowered}"
     ${mpirun} ${ranks} ${on_cpu} --random 50 --seed ${ranks}500)
 endforeach()
+# Planes of a multiple of 4 KiB get gaps in the scratch arrays.
+mpi_test(mpi_verify_gaps "" ${mpirun} 2 ${program} verify --device cpu
+  c2c:f64:8x32x32 c2c:f32:16x32x32,inplace r2c:f64:6x4x510 c2r:f32:8x16x126 pme:f64:8x32x30)
 # With shrunken tiles the local plans need workspace.
 mpi_test(mpi_verify_workspace "${lowered};WEFFT_LIMITS=tile_bytes=512,max_prime=13,max_radix=8"
   ${mpirun} 3 ${on_cpu} --random 100)
