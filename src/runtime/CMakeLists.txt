@@ -11,7 +11,9 @@ add_library(wefft_test_samples STATIC EXCLUDE_FROM_ALL
 target_include_directories(wefft_test_samples PUBLIC
   ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/tests PRIVATE ${PROJECT_SOURCE_DIR}/cli)
 target_link_libraries(wefft_test_samples PUBLIC wefft_static m Threads::Threads)
-add_executable(test_cuda_runtime EXCLUDE_FROM_ALL ${api_tests}/test_cuda_runtime.c)
+set(cuda_tests contexts.c fixture.c main.c solver_graphs.c streams.c teardown.c)
+list(TRANSFORM cuda_tests PREPEND ${api_tests}/cuda_runtime/)
+add_executable(test_cuda_runtime EXCLUDE_FROM_ALL ${cuda_tests})
 target_link_libraries(test_cuda_runtime PRIVATE wefft_test_samples)
 set_target_properties(test_cuda_runtime PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/api)
