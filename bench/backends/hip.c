@@ -8,7 +8,8 @@ static int (*copy_on_device)(void *to, void *from, size_t bytes, void *stream);
 /* wefft has loaded one of these already. */
 static bool open_hip(bench_site *site, message *error) {
     (void)site;
-    static const char *const files[] = {"libamdhip64.so.6", "libamdhip64.so.5", NULL};
+    static const char *const files[] = {"libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5",
+                                        NULL};
     const bench_symbol symbols[] = {{"hipMemcpyDtoDAsync", &copy_on_device}, {NULL, NULL}};
     return bench_library_load(files, symbols, error);
 }

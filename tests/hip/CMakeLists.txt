@@ -4,10 +4,10 @@ add_library(hip_on_cuda SHARED hip_on_cuda.c)
 target_include_directories(hip_on_cuda PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_compile_options(hip_on_cuda PRIVATE -Wno-missing-prototypes)
 target_link_libraries(hip_on_cuda PRIVATE wefft_static Threads::Threads)
-set_target_properties(hip_on_cuda PROPERTIES OUTPUT_NAME amdhip64 SOVERSION 6
+set_target_properties(hip_on_cuda PROPERTIES OUTPUT_NAME amdhip64 SOVERSION 7
   C_VISIBILITY_PRESET default LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/lib)
 add_custom_command(TARGET hip_on_cuda POST_BUILD COMMAND ${CMAKE_COMMAND} -E create_symlink
-  libamdhip64.so.6 ${CMAKE_CURRENT_BINARY_DIR}/lib/libhiprtc.so.6)
+  libamdhip64.so.7 ${CMAKE_CURRENT_BINARY_DIR}/lib/libhiprtc.so.7)
 add_executable(test_hip_streams test_hip_streams.c)
 target_link_libraries(test_hip_streams PRIVATE wefft_test_samples)
 if(NOT WEFFT_TESTS)
@@ -35,6 +35,11 @@ foreach(architecture gfx90a gfx942 gfx1100)
     test_hiprtc hip:${architecture} "hipRTC 6.")
 endforeach()
 program_test(hiprtc_5_gfx90a ROCM_PATH= test_hiprtc hip:gfx90a "hipRTC 5.")
+
+wefft_test(test_hip_loading test_hip_loading.c)
+add_dependencies(test_hip_loading hip_on_cuda)
+target_compile_definitions(test_hip_loading PRIVATE STAND_IN="$<TARGET_FILE:hip_on_cuda>")
+set_tests_properties(test_hip_loading PROPERTIES ENVIRONMENT ROCM_PATH=${WEFFT_ROCM_6})
 
 add_executable(test_amd_limits test_amd_limits.c)
 target_link_libraries(test_amd_limits PRIVATE wefft_test_samples)

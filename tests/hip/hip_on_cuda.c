@@ -58,9 +58,23 @@ static bool enter(void) {
 
 /* ---- The runtime ---- */
 
+static _Thread_local unsigned last_error;
+
+static unsigned remember(unsigned error) {
+    if (error)
+        last_error = error;
+    return error;
+}
+
+unsigned hipGetLastError(void) {
+    unsigned error = last_error;
+    last_error = 0;
+    return error;
+}
+
 #define CALL(name, result, ...)                                                                    \
     unsigned name(__VA_ARGS__) {                                                                   \
-        return enter() ? (result) : NO_DEVICE;                                                     \
+        return remember(enter() ? (result) : NO_DEVICE);                                           \
     }
 
 const char *hipGetErrorString(unsigned error) {
@@ -103,7 +117,7 @@ static unsigned get_function(wf_cu_function *function, wf_cu_module module, cons
 
 /* clang-format off */
 CALL(hipInit, flags ? INVALID_VALUE : 0, unsigned flags)
-CALL(hipRuntimeGetVersion, (*version = 60000000, 0), int *version)
+CALL(hipRuntimeGetVersion, (*version = 70000000, 0), int *version)
 CALL(hipGetDeviceCount, (*count = 1, 0), int *count)
 CALL(hipGetDevice, (*device = 0, 0), int *device)
 CALL(hipSetDevice, device ? INVALID_DEVICE : 0, int device)

@@ -8,7 +8,7 @@
 
 #define WF_AMD_TARGET_NAMES "gfx906, gfx908, gfx90a, gfx942, gfx1030, gfx1100 and gfx1101"
 
-enum { WF_AMD_LOCAL_BYTES = 64 << 10 };
+enum { WF_AMD_LOCAL_BYTES = 64 << 10, WF_AMD_USUAL_CACHE_BYTES = 4 << 20 };
 
 /* The limits of the architecture's best-known card. False for an unknown one. */
 bool wf_amd_limits(const char *architecture, wf_limits *limits);

@@ -1,5 +1,5 @@
-/* The part of HIP that wefft uses, which is the same in ROCm 5 and 6. tests/hip checks it against
- * AMD's headers. */
+/* The part of HIP that wefft uses, which is the same in ROCm 5, 6 and 7. tests/hip checks it
+ * against AMD's headers. */
 #ifndef WF_GPU_DRIVERS_HIP_API_H
 #define WF_GPU_DRIVERS_HIP_API_H
 
@@ -44,6 +44,7 @@
 /* X(member, function, result, parameters...) */
 #define WF_HIP_FUNCTIONS(X)                                                                        \
     X(error_string, hipGetErrorString, const char *, unsigned)                                     \
+    X(take_last_error, hipGetLastError, unsigned, void)                                            \
     X(current_device, hipGetDevice, unsigned, int *)                                               \
     X(set_device, hipSetDevice, unsigned, int)                                                     \
     X(finish_device, hipDeviceSynchronize, unsigned, void)                                         \

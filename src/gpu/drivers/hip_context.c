@@ -38,7 +38,9 @@ static const wf_hip *hip_of(const wf_cuda *shared) {
 
 /* ---- Where HIP is not CUDA ---- */
 
+/* HIP also keeps the error for the thread, where the program would take it for one of its own. */
 static const char *reason_for(const wf_cuda *shared, wf_cu_result result) {
+    (void)hip_of(shared)->api.take_last_error();
     return hip_of(shared)->api.error_string(result);
 }
 
@@ -77,13 +79,14 @@ static const wf_cuda_vendor AMD = {.name = "HIP",
 
 /* The program's own HIP comes first: its streams and memory are the ones that get passed in. */
 static wefft_status load_runtime(wf_hip *hip) {
-    static const char *const FILES[] = {"libamdhip64.so.6", "libamdhip64.so.5", NULL};
+    static const char *const FILES[] = {"libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5",
+                                        NULL};
     void *library = wf_linked_library("hipModuleLaunchKernel");
     if (!library)
         library = wf_open_in_rocm(FILES);
     if (!library)
         return WF_FAIL(WEFFT_ERROR_NO_DEVICE,
-                       "no HIP runtime: libamdhip64.so.6 or .5 is not " WF_ROCM_PLACES);
+                       "no HIP runtime: libamdhip64.so.7, .6 or .5 is not " WF_ROCM_PLACES);
     wf_cuda *shared = &hip->shared;
     WF_TRY(wf_bind_symbols(library, "the HIP runtime", SYMBOLS, sizeof SYMBOLS / sizeof *SYMBOLS,
                            &hip->api));
@@ -122,7 +125,6 @@ static wefft_status read_limits(wf_hip *hip) {
         WF_hipDeviceAttributeMaxSharedMemoryPerBlock, WF_hipDeviceAttributeMaxThreadsPerBlock,
         WF_hipDeviceAttributeWarpSize, WF_hipDeviceAttributeMultiprocessorCount,
         WF_hipDeviceAttributeL2CacheSize};
-    const int64_t usual_cache_bytes = 4 << 20; /* some versions report none */
     int values[COUNT] = {0};
     for (int i = 0; i < COUNT; i++)
         WF_TRY(wf_cuda_check(
@@ -136,7 +138,8 @@ static wefft_status read_limits(wf_hip *hip) {
         .lanes = values[LANES],
         .processors = values[PROCESSORS],
         .processor_bytes = local_bytes,
-        .cache_bytes = values[CACHE_BYTES] > 0 ? values[CACHE_BYTES] : usual_cache_bytes,
+        /* Some versions report none. */
+        .cache_bytes = values[CACHE_BYTES] > 0 ? values[CACHE_BYTES] : WF_AMD_USUAL_CACHE_BYTES,
         .cluster = 1};
     return WEFFT_OK;
 }

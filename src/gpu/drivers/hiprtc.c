@@ -20,6 +20,8 @@ void *wf_open_in_rocm(const char *const *files) {
     const char *chosen = getenv("ROCM_PATH");
     const char *roots[] = {chosen && chosen[0] ? chosen : NULL, NULL, "/opt/rocm"};
     void *library = NULL;
+    for (const char *const *file = files; *file && !library; file++)
+        library = wf_loaded_library(*file);
     for (size_t i = 0; i < sizeof roots / sizeof *roots; i++)
         for (const char *const *file = files; *file && !library; file++)
             library = wf_open_in_toolkit(roots[i], *file);
@@ -43,14 +45,15 @@ static int read_version(void *library, wf_hiprtc *hiprtc) {
 
 wefft_status wf_hiprtc_find(const char *architecture, int runtime_major, wf_hiprtc *hiprtc) {
     /* Early in ROCm 5 it was part of the runtime. */
-    static const char *const ANY[] = {"libhiprtc.so.6", "libhiprtc.so.5", "libamdhip64.so.5", NULL};
+    static const char *const ANY[] = {"libhiprtc.so.7", "libhiprtc.so.6", "libhiprtc.so.5",
+                                      "libamdhip64.so.5", NULL};
     char own[32];
     (void)snprintf(own, sizeof own, "libhiprtc.so.%d", runtime_major);
     const char *const matching[] = {own, runtime_major == 5 ? "libamdhip64.so.5" : NULL, NULL};
     void *library = wf_open_in_rocm(runtime_major ? matching : ANY);
     if (!library)
         return WF_FAIL(WEFFT_ERROR_NO_DEVICE, "hipRTC (%s) is not " WF_ROCM_PLACES,
-                       runtime_major ? own : "libhiprtc.so.6 or .5");
+                       runtime_major ? own : "libhiprtc.so.7, .6 or .5");
     WF_TRY(wf_bind_symbols(library, "hipRTC", SYMBOLS, sizeof SYMBOLS / sizeof *SYMBOLS,
                            &hiprtc->api));
     /* It would abort. */

@@ -25,7 +25,8 @@ typedef struct wf_hiprtc {
     bool thread_safe;
 } wf_hiprtc;
 
-/* The first of these files, which end with NULL, in the first of those places; or NULL. */
+/* Whichever of these files, which end with NULL, is loaded already. Otherwise the first of them in
+ * the first of those places, or NULL. */
 void *wf_open_in_rocm(const char *const *files);
 
 /* Finds the version that goes with the runtime's, or any if `runtime_major` is 0. */

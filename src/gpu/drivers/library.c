@@ -31,6 +31,10 @@ void *wf_open_in_toolkit(const char *root, const char *file) {
     return library;
 }
 
+void *wf_loaded_library(const char *file) {
+    return dlopen(file, RTLD_NOW | RTLD_NOLOAD);
+}
+
 void *wf_linked_library(const char *function) {
     void *program = dlopen(NULL, RTLD_NOW);
     return program && dlsym(program, function) ? program : NULL;

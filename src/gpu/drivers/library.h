@@ -19,6 +19,9 @@ void *wf_open_library(const char *file);
 /* The same in a toolkit's folders of libraries. A NULL root means the loader's own path. */
 void *wf_open_in_toolkit(const char *root, const char *file);
 
+/* The library with this soname if the process has loaded it already, from anywhere; else NULL. */
+void *wf_loaded_library(const char *file);
+
 /* The program's own libraries, preloaded ones included, if they have this function; else NULL. */
 void *wf_linked_library(const char *function);
 
