@@ -10,9 +10,9 @@
 /* The header turns a function's name into that of its current symbol. */
 #define SPELLED(name) #name
 #define EXPANDED(name) SPELLED(name)
-#define LIBRARY_FUNCTION(member, function, suffix, ...)                                            \
-    {#function, HAS_TYPE(cublas##function, unsigned, __VA_ARGS__) &&                               \
-                    strcmp(EXPANDED(cublas##function), "cublas" #function suffix) == 0},
+#define LIBRARY_FUNCTION(member, function, suffix, hipblas, ...)                                   \
+    {#function, HAS_TYPE(function, unsigned, __VA_ARGS__) &&                                       \
+                    strcmp(EXPANDED(function), #function suffix) == 0},
 
 static void of_the_library(void **state) {
     (void)state;

@@ -36,7 +36,7 @@ solver_test(test_rz 100 2 test_rz.c rz_reference.c)
 if(WEFFT_TESTS)
   target_sources(test_rz PRIVATE mock_blas.c)
   set_target_properties(test_rz PROPERTIES ENABLE_EXPORTS ON)
-  foreach(function wf_blas_open wf_open_library wf_cuda_enter wf_cuda_leave)
+  foreach(function wf_blas_open wf_open_library wf_loaded_library wf_cuda_enter wf_cuda_leave)
     target_link_options(test_rz PRIVATE LINKER:--wrap=${function})
   endforeach()
 

@@ -92,19 +92,19 @@ static unsigned multiply(handle *blas, wefft_precision precision, shape call, do
                multiply(blas, precision, (shape){m, n, k, lda, ldb, ldc, count, *beta != 0},       \
                         *alpha, *beta, a, b, c))
 
-#define EXPORT_LIBRARY(prefix, suffix, untransposed)                                               \
+#define EXPORT_LIBRARY(prefix, suffix, workspace_setter, untransposed)                             \
     EXPORT(prefix##Create##suffix, (handle * *made), create(made))                                 \
     EXPORT(prefix##Destroy##suffix, (handle * blas), destroy(blas))                                \
     EXPORT(prefix##SetStream##suffix, (handle * blas, void *stream),                               \
            ((void)stream, set_stream(blas)))                                                       \
-    EXPORT(prefix##SetWorkspace##suffix, (handle * blas, void *workspace, size_t bytes),           \
+    EXPORT(workspace_setter, (handle * blas, void *workspace, size_t bytes),                       \
            set_workspace(blas, workspace, bytes))                                                  \
     EXPORT_PRODUCT(prefix##SgemmBatched, float, WEFFT_F32, untransposed)                           \
     EXPORT_PRODUCT(prefix##DgemmBatched, double, WEFFT_F64, untransposed)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-EXPORT_LIBRARY(cublas, _v2, CUBLAS_OP_N)
-EXPORT_LIBRARY(hipblas, , HIPBLAS_OP_N)
+EXPORT_LIBRARY(cublas, _v2, cublasSetWorkspace_v2, CUBLAS_OP_N)
+EXPORT_LIBRARY(hipblas, , rocblas_set_workspace, HIPBLAS_OP_N)
 
 /* ---- The library's calls, on any other device, go through ---- */
 
@@ -113,6 +113,7 @@ __typeof__(wf_blas_open) __real_wf_blas_open, __wrap_wf_blas_open;
 __typeof__(wf_cuda_enter) __real_wf_cuda_enter, __wrap_wf_cuda_enter;
 __typeof__(wf_cuda_leave) __real_wf_cuda_leave, __wrap_wf_cuda_leave;
 void *__real_wf_open_library(const char *file), *__wrap_wf_open_library(const char *file);
+__typeof__(__wrap_wf_open_library) __real_wf_loaded_library, __wrap_wf_loaded_library;
 
 static bool is_simulated(const wf_gpu *gpu) {
     return strcmp(gpu->name, "simulated") == 0;
@@ -133,7 +134,15 @@ wefft_status __wrap_wf_blas_open(wf_gpu *gpu, wf_blas **blas) {
     return WEFFT_OK;
 }
 
+/* The runtime in use is ROCm 6's, so ROCm 7's hipBLAS must be left alone. */
+void *__wrap_wf_loaded_library(const char *file) {
+    if (!state.opening)
+        return __real_wf_loaded_library(file);
+    return strcmp(file, "libamdhip64.so.6") == 0 ? dlopen(NULL, RTLD_NOW) : NULL;
+}
+
 void *__wrap_wf_open_library(const char *file) {
+    REQUIRE(!state.opening || strcmp(file, "libhipblas.so.3") != 0);
     return state.opening ? dlopen(NULL, RTLD_NOW) : __real_wf_open_library(file);
 }
 

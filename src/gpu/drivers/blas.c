@@ -13,35 +13,39 @@
 
 enum { SYMBOL_COUNT = sizeof(wf_blas_api) / sizeof(void (*)(void)) };
 
-#define CUBLAS_SYMBOL(member, function, suffix, ...)                                               \
-    {"cublas" #function suffix, offsetof(wf_blas_api, member), false},
-/* An older hipBLAS cannot be given a workspace. */
-#define HIPBLAS_SYMBOL(member, function, ...)                                                      \
-    {"hipblas" #function, offsetof(wf_blas_api, member),                                           \
-     offsetof(wf_blas_api, member) == offsetof(wf_blas_api, set_workspace)},
+#define CUBLAS_SYMBOL(member, cublas, suffix, ...)                                                 \
+    {#cublas suffix, offsetof(wf_blas_api, member), false},
+#define HIPBLAS_SYMBOL(member, cublas, suffix, hipblas, ...)                                       \
+    {#hipblas, offsetof(wf_blas_api, member), false},
+
+typedef struct blas_file {
+    const char *name;
+    const char *runtime; /* if not NULL, one that must be in use: it would load a second */
+} blas_file;
 
 typedef struct wf_blas_vendor {
     const char *name, *driver_name;   /* the driver's GPUs are wf_cudas */
-    const char *files[4];             /* newest first; ends with NULL */
+    blas_file files[4];               /* newest first; ends with an empty one */
     const char *root_variable, *root; /* where the toolkit is, if not on the loader's path */
     wf_symbol symbols[SYMBOL_COUNT];
     unsigned untransposed;
 } wf_blas_vendor;
 
-static const wf_blas_vendor VENDORS[] = {{"cuBLAS",
-                                          "cuda",
-                                          {"libcublas.so.13", "libcublas.so.12", "libcublas.so.11"},
-                                          "CUDA_HOME",
-                                          "/usr/local/cuda",
-                                          {WF_BLAS_FUNCTIONS(CUBLAS_SYMBOL)},
-                                          WF_CUBLAS_OP_N},
-                                         {"hipBLAS",
-                                          "hip",
-                                          {"libhipblas.so.3", "libhipblas.so.2"},
-                                          "ROCM_PATH",
-                                          "/opt/rocm",
-                                          {WF_BLAS_FUNCTIONS(HIPBLAS_SYMBOL)},
-                                          WF_HIPBLAS_OP_N}};
+static const wf_blas_vendor VENDORS[] = {
+    {.name = "cuBLAS",
+     .driver_name = "cuda",
+     .files = {{"libcublas.so.13", NULL}, {"libcublas.so.12", NULL}, {"libcublas.so.11", NULL}},
+     .root_variable = "CUDA_HOME",
+     .root = "/usr/local/cuda",
+     .symbols = {WF_BLAS_FUNCTIONS(CUBLAS_SYMBOL)},
+     .untransposed = WF_CUBLAS_OP_N},
+    {.name = "hipBLAS",
+     .driver_name = "hip",
+     .files = {{"libhipblas.so.3", "libamdhip64.so.7"}, {"libhipblas.so.2", "libamdhip64.so.6"}},
+     .root_variable = "ROCM_PATH",
+     .root = "/opt/rocm",
+     .symbols = {WF_BLAS_FUNCTIONS(HIPBLAS_SYMBOL)},
+     .untransposed = WF_HIPBLAS_OP_N}};
 
 struct wf_blas {
     wf_gpu *gpu;
@@ -82,11 +86,13 @@ static void *open_file(const wf_blas_vendor *vendor, const char *file) {
 static wefft_status create_handle(void *data) {
     wf_blas *blas = data;
     const wf_blas_vendor *vendor = blas->vendor;
-    for (const char *const *file = vendor->files; *file; file++) {
-        void *library = open_file(vendor, *file);
+    for (const blas_file *file = vendor->files; file->name; file++) {
+        if (file->runtime && !wf_loaded_library(file->runtime))
+            continue;
+        void *library = open_file(vendor, file->name);
         wf_blas_handle handle = NULL;
         if (library &&
-            wf_bind_symbols(library, *file, vendor->symbols, SYMBOL_COUNT, &blas->api) ==
+            wf_bind_symbols(library, file->name, vendor->symbols, SYMBOL_COUNT, &blas->api) ==
                 WEFFT_OK &&
             blas->api.create(&handle) == 0) {
             blas->handle = handle;
@@ -163,15 +169,15 @@ static unsigned multiply(const wf_blas *blas, const wf_blas_call *call, void *co
                                   call->output_pitch, call->count);
 }
 
-/* Setting the stream makes the handle forget its workspace. */
+/* Runs on different streams must not share the handle's own scratch, so each brings one. Setting
+ * the stream makes the handle forget it. */
 static wefft_status enqueue(void *data) {
     const batch *work = data;
     const wf_blas *blas = work->blas;
     WF_TRY(check(blas, blas->api.set_stream(blas->handle, work->queue), "use the stream"));
-    if (blas->api.set_workspace)
-        WF_TRY(check(blas,
-                     blas->api.set_workspace(blas->handle, work->workspace, WF_BLAS_SCRATCH_BYTES),
-                     "use the workspace"));
+    WF_TRY(check(blas,
+                 blas->api.set_workspace(blas->handle, work->workspace, WF_BLAS_SCRATCH_BYTES),
+                 "use the workspace"));
     void *const *pointers = (void *const *)(work->workspace + WF_BLAS_SCRATCH_BYTES);
     for (const wf_blas_call *call = work->calls; call < work->calls + work->count; call++) {
         WF_TRY(check(blas, multiply(blas, call, pointers), "multiply"));
