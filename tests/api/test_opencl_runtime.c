@@ -170,6 +170,22 @@ static void events_on_an_out_of_order_queue(void **state) {
     check_events(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
 }
 
+static void the_done_event_is_a_kernels(void **state) {
+    (void)state;
+    cl_command_queue queue = create_queue(CL_QUEUE_PROFILING_ENABLE);
+    wefft_plan *plan = warm_plan();
+    trial run = trial_create(device, &prime, 1, 0);
+    cl_event done = start(plan, &run, queue, NULL);
+    cl_command_type type = 0;
+    clGetEventInfo(done, CL_EVENT_COMMAND_TYPE, sizeof type, &type, NULL);
+    assert_int_equal(type, CL_COMMAND_NDRANGE_KERNEL);
+    await(done);
+    assert_true(trial_is_right(&run));
+    trial_destroy(&run);
+    wefft_plan_destroy(plan);
+    clReleaseCommandQueue(queue);
+}
+
 static void an_empty_plan_passes_events_on(void **state) {
     (void)state;
     wefft_problem problem = {WEFFT_PROBLEM_INIT, .rank = 2, .batch_axes = 1, .shape = {0, 8}};
@@ -302,6 +318,7 @@ int main(void) {
         cmocka_unit_test(events_on_an_in_order_queue),
         cmocka_unit_test(events_on_an_out_of_order_queue),
         cmocka_unit_test(rz_parts_keep_their_order),
+        cmocka_unit_test(the_done_event_is_a_kernels),
         cmocka_unit_test(an_empty_plan_passes_events_on),
         cmocka_unit_test(queues_take_turns_and_outlive_the_plan),
     };

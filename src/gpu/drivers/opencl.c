@@ -201,7 +201,8 @@ static void destroy_fence(wf_gpu *gpu, void *fence) {
 typedef struct chain {
     const wf_opencl *cl;
     wf_cl_queue queue;
-    bool out_of_order; /* otherwise the queue keeps the order, and events would only cost time */
+    bool out_of_order;
+    bool signals; /* the next command makes an event, which costs time */
     uint32_t count;
     wf_cl_event events[2]; /* held; at first, one for the caller's events and one for the fence */
     wf_cl_event next;
@@ -212,7 +213,7 @@ static const wf_cl_event *awaited(const chain *links) {
 }
 
 static wf_cl_event *signalled(chain *links) {
-    return links->out_of_order ? &links->next : NULL;
+    return links->signals ? &links->next : NULL;
 }
 
 static void release_events(chain *links) {
@@ -224,7 +225,7 @@ static void release_events(chain *links) {
 static wefft_status advance(chain *links, int32_t result, const char *action) {
     WF_TRY(wf_opencl_check(result, action));
     release_events(links);
-    if (links->out_of_order)
+    if (links->signals)
         links->events[links->count++] = links->next;
     return WEFFT_OK;
 }
@@ -297,42 +298,54 @@ static wefft_status launch_kernel(chain *links, const wf_command *command, const
 static wefft_status launch_all(chain *links, const wf_command *commands, int count,
                                const wf_run *run) {
     for (int i = 0; i < count; i++) {
+        links->signals = links->out_of_order;
         if (commands[i].cleared_bytes > 0)
             WF_TRY(clear_scratch(links, run->data[WF_SCRATCH_B], commands[i].cleared_bytes));
+        links->signals |= i == count - 1 && (run->fence || run->done_event);
         WF_TRY(launch_kernel(links, &commands[i], run));
     }
     return WEFFT_OK;
 }
 
-static wefft_status mark_end(const chain *links, void **event) {
-    wf_cl_event end = NULL;
-    int32_t result = links->cl->api.mark(links->queue, links->count, awaited(links), &end);
-    WF_TRY(wf_opencl_check(result, "mark the end of a run"));
-    *event = end;
-    return WEFFT_OK;
+static wefft_status mark_end(chain *links) {
+    links->signals = true;
+    int32_t result =
+        links->cl->api.mark(links->queue, links->count, awaited(links), signalled(links));
+    return advance(links, result, "mark the end of a run");
 }
 
-static wefft_status move_fence(const chain *links, void **fence) {
-    void *previous = *fence;
-    WF_TRY(mark_end(links, fence));
-    if (previous)
-        (void)links->cl->api.release_event(previous);
-    /* Another queue may wait only for an event that has been flushed. */
-    return wf_opencl_check(links->cl->api.flush(links->queue), "flush the queue");
+/* Hands out the last kernel's own event, which unlike a marker can be profiled. A run that failed
+ * gets a marker for the fence, since its earlier launches still use the workspace. */
+static wefft_status end_chain(chain *links, const wf_run *run, bool succeeded, bool launched) {
+    const wf_opencl_api *api = &links->cl->api;
+    if (!succeeded || !launched)
+        WF_TRY(mark_end(links));
+    wf_cl_event end = links->events[0];
+    if (run->fence) {
+        (void)api->retain_event(end);
+        if (*run->fence)
+            (void)api->release_event(*run->fence);
+        *run->fence = end;
+    }
+    /* Another queue may wait only for an event that has been flushed, and the caller cannot flush
+     * the default queue. */
+    if (run->fence || !run->queue)
+        WF_TRY(wf_opencl_check(api->flush(links->queue), "flush the queue"));
+    if (succeeded && run->done_event) {
+        (void)api->retain_event(end);
+        *run->done_event = end;
+    }
+    return WEFFT_OK;
 }
 
 static wefft_status enqueue(wf_gpu *gpu, const wf_command *commands, int count, const wf_run *run) {
     chain links = {.cl = opencl_of(gpu), .queue = opencl_of(gpu)->queue};
     WF_TRY(begin_chain(&links, run));
-    wefft_status status = launch_all(&links, commands, count, run);
-    /* After a failure too, since the earlier launches still use the workspace. */
-    wefft_status moved = run->fence ? move_fence(&links, run->fence) : WEFFT_OK;
-    if (status == WEFFT_OK)
-        status = moved;
-    if (status == WEFFT_OK && run->done_event)
-        status = mark_end(&links, run->done_event);
+    wefft_status status = launch_all(&links, commands, count, run), ended = WEFFT_OK;
+    if (run->fence || run->done_event)
+        ended = end_chain(&links, run, status == WEFFT_OK, count > 0);
     release_events(&links);
-    return status;
+    return status == WEFFT_OK ? ended : status;
 }
 
 const wf_driver wf_opencl_driver = {

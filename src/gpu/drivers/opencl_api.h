@@ -41,6 +41,7 @@ typedef struct _cl_event *wf_cl_event;
     X(CL_DEVICE_MAX_COMPUTE_UNITS, 0x1002)                                                         \
     X(CL_DEVICE_MAX_WORK_GROUP_SIZE, 0x1004)                                                       \
     X(CL_DEVICE_MAX_WORK_ITEM_SIZES, 0x1005)                                                       \
+    X(CL_DEVICE_ADDRESS_BITS, 0x100D)                                                              \
     X(CL_DEVICE_GLOBAL_MEM_CACHE_SIZE, 0x101E)                                                     \
     X(CL_DEVICE_GLOBAL_MEM_SIZE, 0x101F)                                                           \
     X(CL_DEVICE_LOCAL_MEM_SIZE, 0x1023)                                                            \

@@ -3,12 +3,14 @@
 
 #include "base/error.h"
 #include "base/integer.h"
+#include "gpu/drivers/amd.h"
 #include "gpu/drivers/library.h"
 #include "gpu/drivers/nvidia.h"
 
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     MAX_PLATFORMS = 32,
@@ -83,6 +85,13 @@ typedef struct device_list {
     int count, gpu_count;
 } device_list;
 
+/* The loader has every function, and jumps to NULL for one that is newer than the driver. */
+static bool is_too_old(const wf_opencl *cl, wf_cl_device device) {
+    char version[256] = "";
+    (void)cl->api.device_info(device, WF_CL_DEVICE_VERSION, sizeof version, version, NULL);
+    return strstr(version, "OpenCL 1.0") == version || strstr(version, "OpenCL 1.1") == version;
+}
+
 /* Simulators claim to be of every type at once. */
 static bool is_simulator(const wf_opencl *cl, wf_cl_device device) {
     int64_t type = query_long(cl, device, WF_CL_DEVICE_TYPE);
@@ -106,7 +115,7 @@ static void append_devices(const wf_opencl *cl, bool gpus, device_list *list) {
                                  &count) != WF_CL_SUCCESS)
             continue;
         for (int i = 0; i < wf_min(count, MAX_DEVICES) && list->count < MAX_DEVICES; i++)
-            if (is_gpu(cl, devices[i]) == gpus)
+            if (is_gpu(cl, devices[i]) == gpus && !is_too_old(cl, devices[i]))
                 list->devices[list->count++] = devices[i];
     }
 }
@@ -146,8 +155,11 @@ static void refine_for_nvidia(wf_opencl *cl) {
     }
 }
 
+/* AMD's reports the first-level cache too, and counts a launch's items in 32 bits. */
 static void refine_for_amd(wf_opencl *cl) {
     wf_limits *limits = &cl->gpu.limits;
+    limits->cache_bytes = wf_max(limits->cache_bytes, WF_AMD_USUAL_CACHE_BYTES);
+    cl->gpu.max_grid_threads = UINT32_MAX;
     int lanes = query_int(cl, cl->device, WF_CL_DEVICE_WAVEFRONT_WIDTH_AMD);
     int local_bytes = query_int(cl, cl->device, WF_CL_DEVICE_LOCAL_MEM_SIZE_PER_COMPUTE_UNIT_AMD);
     if (lanes > 0)
@@ -167,6 +179,8 @@ static void read_limits(wf_opencl *cl) {
                     .processor_bytes = tile_bytes,
                     .cache_bytes = query_long(cl, cl->device, WF_CL_DEVICE_GLOBAL_MEM_CACHE_SIZE),
                     .cluster = 1};
+    if (query_int(cl, cl->device, WF_CL_DEVICE_ADDRESS_BITS) == 32)
+        cl->gpu.max_grid_threads = UINT32_MAX;
     int vendor = query_int(cl, cl->device, WF_CL_DEVICE_VENDOR_ID);
     if (vendor == NVIDIA_VENDOR_ID)
         refine_for_nvidia(cl);
@@ -253,6 +267,8 @@ static wefft_status adopt_context(wf_opencl *cl, wf_cl_context context, wf_cl_de
     device_list list;
     WF_TRY(load_library(cl));
     list_devices(cl, &list);
+    if (is_too_old(cl, device))
+        return WF_FAIL(WEFFT_ERROR_UNSUPPORTED, "the device is older than OpenCL 1.2");
     WF_TRY(wf_opencl_check(cl->api.retain_context(context), "retain the context"));
     cl->context = context;
     return attach_device(cl, device, &list);
