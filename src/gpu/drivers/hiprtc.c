@@ -73,8 +73,9 @@ wefft_status wf_hiprtc_compile(const wf_hiprtc *hiprtc, const char *architecture
     static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
     if (!hiprtc->thread_safe)
         pthread_mutex_lock(&turn);
-    wefft_status status = wf_run_compiler(&hiprtc->api, (const char *[]){target, WF_HIPRTC_OPTION},
-                                          true, name, source, &image->data, &image->size);
+    wefft_status status =
+        wf_run_compiler(&hiprtc->api, (const char *[]){target, WF_HIPRTC_OPTION, NULL}, true, name,
+                        source, &image->data, &image->size);
     if (!hiprtc->thread_safe)
         pthread_mutex_unlock(&turn);
     return status;

@@ -125,12 +125,15 @@ static wefft_status fetch_image(const wf_nvrtc_api *api, wf_nvrtc_program progra
     return status;
 }
 
-wefft_status wf_run_compiler(const wf_nvrtc_api *api, const char *const options[2], bool binary,
+wefft_status wf_run_compiler(const wf_nvrtc_api *api, const char *const *options, bool binary,
                              const char *name, const char *source, char **image,
                              size_t *image_bytes) {
     wf_nvrtc_program program = NULL;
     WF_TRY(check(api, api->create(&program, source, name, 0, NULL, NULL)));
-    wefft_status status = check(api, api->compile(program, 2, options));
+    int option_count = 0;
+    while (options[option_count])
+        option_count++;
+    wefft_status status = check(api, api->compile(program, option_count, options));
     if (status == WEFFT_OK)
         status = fetch_image(api, program, binary, image, image_bytes);
     else
@@ -144,6 +147,8 @@ wefft_status wf_nvrtc_compile(const wf_nvrtc *nvrtc, const char *name, const cha
     char target[48];
     (void)snprintf(target, sizeof target, "--gpu-architecture=%s_%d",
                    nvrtc->exact ? "sm" : "compute", nvrtc->architecture);
-    return wf_run_compiler(&nvrtc->api, (const char *[]){target, WF_NVRTC_OPTION}, nvrtc->exact,
-                           name, source, image, image_bytes);
+    /* It skips the declarations of textures and the device runtime, and changes no code. */
+    bool has_minimal = 100 * nvrtc->major + nvrtc->minor >= 1204;
+    const char *options[] = {target, WF_NVRTC_OPTION, has_minimal ? "--minimal" : NULL, NULL};
+    return wf_run_compiler(&nvrtc->api, options, nvrtc->exact, name, source, image, image_bytes);
 }

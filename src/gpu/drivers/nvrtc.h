@@ -53,8 +53,9 @@ wefft_status wf_nvrtc_find(int architecture, int driver_major, wf_nvrtc *nvrtc);
 wefft_status wf_nvrtc_compile(const wf_nvrtc *nvrtc, const char *name, const char *source,
                               char **image, size_t *image_bytes);
 
-/* The same through any compiler with this interface, to a `binary` or else to PTX. */
-wefft_status wf_run_compiler(const wf_nvrtc_api *api, const char *const options[2], bool binary,
+/* The same through any compiler with this interface, to a `binary` or else to PTX. The options
+ * end with NULL. */
+wefft_status wf_run_compiler(const wf_nvrtc_api *api, const char *const *options, bool binary,
                              const char *name, const char *source, char **image,
                              size_t *image_bytes);
 
