@@ -11,7 +11,7 @@ endfunction()
 function(wefft_fftw name definitions)
   wefft_fftw_library(${name} "${definitions}"
     dft.c entry_describe.c entry_execute.c entry_memory.c entry_plan.c entry_plan_fortran.c
-    entry_wisdom.c foreign.c plan.c planner.c r2r.c r2r_recipe.c threading.c workspaces.c)
+    entry_wisdom.c foreign.c plan.c planner.c r2r.c r2r_recipe.c threading.c wisdom.c workspaces.c)
   target_link_libraries(wefft_${name} PRIVATE m ${CMAKE_DL_LIBS} Threads::Threads)
 
   foreach(companion ${name}_threads ${name}_omp)

@@ -1,56 +1,10 @@
-/* The entry points for wisdom and the planner's settings. wefft measures nothing, so it exports an
- * empty list, and checks and discards what is imported. */
+/* The entry points for wisdom and the planner's settings. */
 #include "interface.h"
+#include "wisdom.h"
 
-#include <ctype.h>
-#include <stdbool.h>
 #include <stdio.h>
-#include <string.h>
-
-#define LIST_NAME PREFIX "wisdom"
-
-static const char no_wisdom[] = "(wefft " LIST_NAME ")\n";
-
-ENTRY(void, export_wisdom, void (*write)(char, void *), void *data) {
-    for (const char *next = no_wisdom; *next; next++)
-        write(*next, data);
-}
-
-ENTRY(char *, export_wisdom_to_string, void) {
-    return strdup(no_wisdom);
-}
-
-ENTRY(void, export_wisdom_to_file, FILE *file) {
-    fputs(no_wisdom, file);
-}
-
-ENTRY(int, export_wisdom_to_filename, const char *path) {
-    FILE *file = fopen(path, "w");
-    if (!file)
-        return false;
-    bool written = fputs(no_wisdom, file) != EOF;
-    return fclose(file) == 0 && written;
-}
-
-/* Wisdom is one list in parentheses, with a name that tells the precision near its start. Nothing
- * after the list is read. */
-ENTRY(int, import_wisdom, int (*read)(void *), void *data) {
-    int next = read(data);
-    while (next > 0 && isspace((unsigned char)next))
-        next = read(data);
-    if (next != '(')
-        return false;
-    char start[128] = "";
-    size_t length = 0;
-    for (ptrdiff_t depth = 1; depth > 0; depth += (next == '(') - (next == ')')) {
-        next = read(data);
-        if (next <= 0)
-            return false;
-        if (length < sizeof start - 1)
-            start[length++] = (char)next;
-    }
-    return strstr(start, " " LIST_NAME) != NULL;
-}
+#include <stdlib.h>
+#include <sys/stat.h>
 
 static int read_from_string(void *data) {
     const char **rest = data;
@@ -59,6 +13,58 @@ static int read_from_string(void *data) {
 
 static int read_from_file(void *file) {
     return getc(file);
+}
+
+static void write_to_file(char next, void *file) {
+    putc(next, file);
+}
+
+/* Reading a pipe or a terminal could wait for ever. */
+static bool holds_wisdom(const char *path) {
+    struct stat facts;
+    FILE *file = stat(path, &facts) == 0 && S_ISREG(facts.st_mode) ? fopen(path, "r") : NULL;
+    if (!file)
+        return false;
+    char *list = wisdom_read(read_from_file, file);
+    bool found = list != NULL;
+    free(list);
+    fclose(file);
+    return found;
+}
+
+ENTRY(void, export_wisdom, void (*write)(char, void *), void *data) {
+    char *list = wisdom_copy();
+    for (const char *next = list; next && *next; next++)
+        write(*next, data);
+    free(list);
+}
+
+ENTRY(char *, export_wisdom_to_string, void) {
+    return wisdom_copy();
+}
+
+ENTRY(void, export_wisdom_to_file, FILE *file) {
+    FFTW(export_wisdom)(write_to_file, file);
+}
+
+/* wefft has learnt nothing that could replace what a file holds. */
+ENTRY(int, export_wisdom_to_filename, const char *path) {
+    if (holds_wisdom(path))
+        return true;
+    char *list = wisdom_copy();
+    FILE *file = list ? fopen(path, "w") : NULL;
+    bool written = file && fputs(list, file) != EOF;
+    free(list);
+    return file && fclose(file) == 0 && written;
+}
+
+ENTRY(int, import_wisdom, int (*read)(void *), void *data) {
+    char *list = wisdom_read(read, data);
+    bool imported = list && wisdom_keep(list);
+    free(list);
+    if (imported)
+        wisdom_set_imported(true);
+    return imported;
 }
 
 ENTRY(int, import_wisdom_from_string, const char *text) {
@@ -78,15 +84,21 @@ ENTRY(int, import_wisdom_from_filename, const char *path) {
     return imported;
 }
 
+/* It is not kept, lest it take the place of the user's. */
 ENTRY(int, import_system_wisdom, void) {
-    return FFTW(import_wisdom_from_filename)(PRECISION == WEFFT_F32 ? "/etc/fftw/wisdomf"
-                                                                    : "/etc/fftw/wisdom");
+    bool found = holds_wisdom(PRECISION == WEFFT_F32 ? "/etc/fftw/wisdomf" : "/etc/fftw/wisdom");
+    if (found)
+        wisdom_set_imported(true);
+    return found;
 }
 
+/* The text stays: FFTW would have learnt it again by the next export. */
 ENTRY(void, forget_wisdom, void) {
+    wisdom_set_imported(false);
 }
 
 ENTRY(void, cleanup, void) {
+    FFTW(forget_wisdom)();
 }
 
 ENTRY(void, set_timelimit, double seconds) {
@@ -94,8 +106,10 @@ ENTRY(void, set_timelimit, double seconds) {
 }
 
 SUBROUTINE(export_wisdom, void (*write)(char *, void *), void *data) {
-    for (const char *next = no_wisdom; *next; next++)
-        write(&(char){*next}, data);
+    char *list = wisdom_copy();
+    for (char *next = list; next && *next; next++)
+        write(next, data);
+    free(list);
 }
 
 typedef struct fortran_reader {
@@ -119,9 +133,11 @@ SUBROUTINE(import_system_wisdom, int *imported) {
 }
 
 SUBROUTINE(forget_wisdom, void) {
+    FFTW(forget_wisdom)();
 }
 
 SUBROUTINE(cleanup, void) {
+    FFTW(cleanup)();
 }
 
 SUBROUTINE(set_timelimit, const double *seconds) {

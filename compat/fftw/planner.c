@@ -2,6 +2,7 @@
 #include "planner.h"
 
 #include "common/log.h"
+#include "wisdom.h"
 
 static plan *refuse(const char *cause) {
     compat_log("fftw", "no plan: %s", cause);
@@ -19,8 +20,8 @@ static plan *refuse_rank(void) {
 plan *plan_guru64(request asked, int rank, const axis *axes, int batch_rank, const axis *batch) {
     if (!is_valid_rank(rank) || !is_valid_rank(batch_rank))
         return refuse_rank();
-    if (asked.flags & WISDOM_ONLY)
-        return refuse("FFTW_WISDOM_ONLY is set, and there is never any wisdom");
+    if ((asked.flags & WISDOM_ONLY) && !wisdom_is_imported())
+        return refuse("FFTW_WISDOM_ONLY is set, and no wisdom has been imported");
     problem whole = {.request = asked, .rank = rank, .batch_rank = batch_rank};
     whole.request.kinds = NULL;
     for (int i = 0; i < rank + batch_rank; i++) {

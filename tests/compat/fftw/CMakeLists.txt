@@ -22,6 +22,8 @@ wefft_fftw_test(differential fftw3 "" calls.c scenario.c)
 wefft_fftw_test(differential fftw3f SINGLE_PRECISION calls.c scenario.c)
 wefft_fftw_test(rules fftw3 "")
 wefft_fftw_test(rules fftw3f SINGLE_PRECISION)
+wefft_fftw_test(wisdom fftw3 "")
+wefft_fftw_test(wisdom fftw3f SINGLE_PRECISION)
 
 add_test(NAME fftw_exports COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/exports.sh
   ${CMAKE_C_COMPILER} ${FFTW_HEADER} ${real_folder} ${drop_in_folder})

@@ -1,4 +1,4 @@
-/* The drop-in's behaviour beyond single transforms: threads, placement, wisdom and descriptions. */
+/* The drop-in's behaviour beyond single transforms: threads, placement and descriptions. */
 #include "library.h"
 
 #include <dlfcn.h>
@@ -161,50 +161,6 @@ static void threads_do_not_change_results(void **state) {
     assert_true(jobs > 1);
 }
 
-static void write_from_fortran(const char *character, FILE *file) {
-    fputc(*character, file);
-}
-
-static void read_from_fortran(int *character, FILE *file) {
-    *character = getc(file);
-}
-
-static void wisdom_survives_a_round_trip(void **state) {
-    (void)state;
-    char *text = API(ours, export_wisdom_to_string)();
-    assert_true(API(ours, import_wisdom_from_string)(text));
-    free(text);
-
-    FILE *file = tmpfile();
-    API(ours, export_wisdom_to_file)(file);
-    ((void (*)(void (*)(const char *, FILE *), FILE *))find_function(
-        ours, FORTRAN_PREFIX "export_wisdom_"))(write_from_fortran, file);
-    rewind(file);
-    assert_true(API(ours, import_wisdom_from_file)(file));
-    int imported = 0;
-    ((void (*)(int *, void (*)(int *, FILE *), FILE *))find_function(
-        ours, FORTRAN_PREFIX "import_wisdom__"))(&imported, read_from_fortran, file);
-    assert_true(imported);
-    assert_false(API(ours, import_wisdom_from_file)(file));
-    fclose(file);
-
-    const char *path = LIBRARY ".wisdom";
-    assert_true(API(ours, export_wisdom_to_filename)(path));
-    assert_true(API(ours, import_wisdom_from_filename)(path));
-    assert_int_equal(remove(path), 0);
-    assert_false(API(ours, import_wisdom_from_filename)(path));
-}
-
-static void only_well_formed_wisdom_is_accepted(void **state) {
-    (void)state;
-    assert_true(
-        API(ours, import_wisdom_from_string)(" (fftw-3.3.10 " PREFIX "wisdom\n(a 1) (b 2))"));
-    assert_false(API(ours, import_wisdom_from_string)("(fftw-3.3.10 " PREFIX "wisdom (a 1)"));
-    assert_false(API(ours, import_wisdom_from_string)("(fftw-3.3.10 fftwl_wisdom)"));
-    assert_false(API(ours, import_wisdom_from_string)("nonsense"));
-    assert_false(API(ours, import_wisdom_from_string)(""));
-}
-
 static void plans_describe_themselves(void **state) {
     (void)state;
     assert_string_equal(dlsym(ours, PREFIX "version"), "fftw-3.3.10-wefft");
@@ -236,8 +192,6 @@ int main(void) {
         cmocka_unit_test(what_cannot_be_done_has_no_plan),
         cmocka_unit_test(cosines_take_more_axes_than_one_wefft_plan),
         cmocka_unit_test(threads_do_not_change_results),
-        cmocka_unit_test(wisdom_survives_a_round_trip),
-        cmocka_unit_test(only_well_formed_wisdom_is_accepted),
         cmocka_unit_test(plans_describe_themselves),
         cmocka_unit_test(allocations_are_aligned),
     };
