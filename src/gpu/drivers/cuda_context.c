@@ -151,7 +151,8 @@ static void read_limits(wf_cuda *cuda) {
         .cluster = has_clusters ? wf_nvidia_cluster(cuda->compiler.architecture) : 1,
         .early_launch = has_clusters && graphs_can_launch_early(cuda),
         .prefetch = true};
-    cuda->gpu.limits.chain_bytes = wf_nvidia_chain_bytes(&cuda->gpu.limits);
+    if (cuda->compiler.architecture >= 70) /* which brought releasing and acquiring accesses */
+        cuda->gpu.limits.chain_bytes = wf_nvidia_chain_bytes(&cuda->gpu.limits);
 }
 
 static int device_index(const wf_cuda *cuda) {
