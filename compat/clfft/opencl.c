@@ -3,11 +3,11 @@
 
 #include "clfft/functions.h"
 #include "clfft/status.h"
+#include "common/symbols.h"
 
 #include <dlfcn.h>
 #include <pthread.h>
 #include <stdlib.h>
-#include <string.h>
 
 static struct {
     bool loaded;
@@ -18,12 +18,6 @@ static struct {
     __typeof__(clGetCommandQueueInfo) *queue_info;
     __typeof__(clGetMemObjectInfo) *buffer_info;
 } opencl;
-
-static bool find_function(void *library, const char *name, void *pointer) {
-    void *address = dlsym(library, name);
-    memcpy(pointer, &address, sizeof address);
-    return address != NULL;
-}
 
 static bool bind_library(const char *file) {
     void *library = dlopen(file, RTLD_NOW | RTLD_LOCAL);

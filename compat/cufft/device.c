@@ -1,13 +1,13 @@
 /* Keeps one wefft device per CUDA context, so that compiled kernels outlive their plans. */
 #include "cufft/device.h"
 
+#include "common/symbols.h"
 #include "cufft/result.h"
 
 #include <dlfcn.h>
 #include <pthread.h>
 #include <stdbool.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { CUDA_SUCCESS = 0 };
 
@@ -30,12 +30,6 @@ typedef struct known_context {
 
 static known_context *known_contexts;
 static pthread_mutex_t known_contexts_lock = PTHREAD_MUTEX_INITIALIZER;
-
-static bool find_function(void *library, const char *name, void *pointer) {
-    void *address = dlsym(library, name);
-    memcpy(pointer, &address, sizeof address);
-    return address != NULL;
-}
 
 static void start_driver(void) {
     void *library = dlopen("libcuda.so.1", RTLD_NOW | RTLD_LOCAL);
