@@ -35,6 +35,8 @@ Sections, all by default:
   cufft         the drop-in against cuFFT, in PyTorch and CuPy (not by default with --short)
   clfft         the drop-in against the definition, and clFFT if installed (not by default with --short)
   mpi           4 ranks sharing the GPU, and 1 to 16 ranks on the CPU (not by default with --short)
+  large         every element of transforms of up to 2^32 points, in 70 GB (not by default with
+                --short, which shrinks them)
   bench         the gpu suite on CUDA
   bench-random  200 random sizes against cuFFT (not by default with --short)
   bench-opencl  the gpu suite on OpenCL (not by default with --short)
@@ -107,7 +109,7 @@ read_arguments() {
     done
     if ((${#sections[@]} == 0)); then
         sections=(verify opencl sanitize runtime ops solvers bench)
-        $short || sections+=(r2r rz cache hip cufft clfft mpi bench-random bench-opencl bench-pipelines)
+        $short || sections+=(r2r rz cache hip cufft clfft mpi large bench-random bench-opencl bench-pipelines)
     fi
 }
 
@@ -146,6 +148,7 @@ build_wefft() {
     is_selected cufft && targets+=(wefft_cufft)
     is_selected mpi && command -v mpirun >/dev/null && targets+=(wefft_mpi_cli test_mpi_plans)
     is_selected clfft && targets+=(wefft_clfft)
+    is_selected large && targets+=(test_large)
     [[ $vkfft ]] && targets+=(wefft_peer_modules)
     cmake -S "$root" -B "$build" -DWEFFT_VKFFT_INCLUDE="$vkfft" &&
         cmake --build "$build" --parallel "$(nproc)" --target "${targets[@]}"
@@ -335,6 +338,13 @@ section_mpi() {
             "$build/bin/wefft-mpi" bench --device cpu --alone --milliseconds 300 \
             c2c:f64:128x128x128 c2c:f64:256x256x256
     done
+}
+
+section_large() {
+    local size=full
+    $short && size=small
+    step "large transforms" timeout 120 "$root/tests/faults/large.sh" \
+        "$build/tests/faults/test_large" "${WEFFT_LARGE_DEVICE:-cuda}" $size
 }
 
 # race NAME ARGUMENT...: CUDA's cache of compiled code is off, so that planning times are cold.
