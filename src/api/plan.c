@@ -107,6 +107,7 @@ static wefft_status create(wefft_device *device, wf_request *request, wefft_plan
     /* Cost models and compilers overflow freely, and the caller may have made that trap. */
     fenv_t callers;
     feholdexcept(&callers);
+    fesetround(FE_TONEAREST); /* the tables may be cached for other plans and processes */
     wefft_status status = build(created);
     fesetenv(&callers);
     if (status != WEFFT_OK) {
