@@ -1,7 +1,6 @@
-/* The pipelines' words, suites and maps. */
+/* The pipelines' words and maps. */
 #include "api/check.h"
-#include "bench.h"
-#include "pipelines/fixture.h"
+#include "pipeline.h"
 #include "wave_map.h"
 
 #include <stdlib.h>
@@ -56,29 +55,6 @@ static void bad_words_name_the_cause(void **state) {
     }
 }
 
-static int count_valid_words(const char *suite) {
-    const char *const *words = bench_suite(suite);
-    assert_non_null(words);
-    int count = 0;
-    for (; words[count]; count++)
-        parse(words[count]);
-    return count;
-}
-
-static void suites_hold_valid_words(void **state) {
-    (void)state;
-    assert_int_equal(count_valid_words("gpu/pipelines"), 40);
-    assert_int_equal(count_valid_words("gpu/pipelines/pme"), 11);
-    assert_int_equal(count_valid_words("cpu/pipelines"), 34);
-    assert_null(bench_suite("gpu/pipelines/"));
-    for (const char *const *word = bench_suite("gpu/pipelines/convolve"); *word; word++) {
-        bench_problem problem;
-        message error;
-        assert_true(bench_pipeline_parse(*word, &problem, &error));
-        assert_int_equal(problem.bytes, 512 << 20);
-    }
-}
-
 static int64_t square_at(const int64_t *shape, int64_t offset) {
     int64_t square = 0;
     for (int axis = 2; axis >= 0; offset /= shape[axis--]) {
@@ -113,8 +89,8 @@ static void maps_are_sorted_by_length(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(words_are_read), cmocka_unit_test(bad_words_name_the_cause),
-        cmocka_unit_test(suites_hold_valid_words), cmocka_unit_test(maps_are_sorted_by_length)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(words_are_read),
+                                       cmocka_unit_test(bad_words_name_the_cause),
+                                       cmocka_unit_test(maps_are_sorted_by_length)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,7 @@
 /* The suites hold valid problems, and repeated runs stay within range. */
 #include "bench.h"
 #include "layout.h"
+#include "pipelines/fixture.h"
 #include "problem.h"
 #include "suites.h"
 #include "timing.h"
@@ -16,7 +17,8 @@
 static bench_problem parse(const char *word) {
     bench_problem problem;
     message error;
-    if (!bench_problem_parse(word, &problem, &error))
+    if (!(is_pipeline_word(word) ? bench_pipeline_parse : bench_problem_parse)(word, &problem,
+                                                                               &error))
         fail_msg("%s: %s", word, error.text);
     return problem;
 }
@@ -39,6 +41,16 @@ static void suites_hold_valid_problems(void **state) {
     assert_int_equal(count_valid_words("cpu/random"), 40);
     assert_null(bench_suite("gpu/"));
     assert_null(bench_suite("long"));
+}
+
+static void suites_hold_valid_pipelines(void **state) {
+    (void)state;
+    assert_int_equal(count_valid_words("gpu/pipelines"), 40);
+    assert_int_equal(count_valid_words("gpu/pipelines/pme"), 11);
+    assert_int_equal(count_valid_words("cpu/pipelines"), 34);
+    assert_null(bench_suite("gpu/pipelines/"));
+    for (const char *const *word = bench_suite("gpu/pipelines/convolve"); *word; word++)
+        assert_int_equal(parse(*word).bytes, 512 << 20);
 }
 
 static void the_seed_alone_decides_the_sizes(void **state) {
@@ -84,6 +96,7 @@ static void repeats_in_place_cannot_overflow(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(suites_hold_valid_problems),
+        cmocka_unit_test(suites_hold_valid_pipelines),
         cmocka_unit_test(the_seed_alone_decides_the_sizes),
         cmocka_unit_test(random_gpu_problems_fill_the_device),
         cmocka_unit_test(repeats_in_place_cannot_overflow),
