@@ -37,10 +37,6 @@ const char *kind_name(wefft_kind kind) {
     return kind_names[kind];
 }
 
-const char *precision_name(wefft_precision precision) {
-    return precision_names[precision];
-}
-
 /* ---- Parsing ---- */
 
 bool kind_parse(const char *name, wefft_kind *kind, wefft_r2r_kind *r2r_kind, message *error) {
@@ -386,7 +382,7 @@ static void append_scale(problem_word *word, double scale) {
 problem_word problem_print(const wefft_problem *problem) {
     problem_word word = {{0}};
     append_kinds(&word, problem);
-    append(&word, ":%s", precision_name(problem->precision));
+    append(&word, ":%s", precision_names[problem->precision]);
     append_shape(&word, problem);
     append_strides(&word, problem);
     if (problem->direction != WEFFT_DEFAULT_DIRECTION)

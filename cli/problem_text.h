@@ -19,7 +19,6 @@ bool problem_parse(const char *word, wefft_problem *problem, message *error);
 problem_word problem_print(const wefft_problem *problem);
 
 const char *kind_name(wefft_kind kind);
-const char *precision_name(wefft_precision precision);
 /* Also takes the names of the r2r kinds; `r2r_kind` is 0 for the others. */
 bool kind_parse(const char *name, wefft_kind *kind, wefft_r2r_kind *r2r_kind, message *error);
 bool precision_parse(const char *name, wefft_precision *precision, message *error);

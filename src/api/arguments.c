@@ -25,12 +25,8 @@ static inline wefft_status check_array(const wefft_plan *plan, wefft_buffer buff
                                        const char *name) {
     if (span.end == span.begin)
         return WEFFT_OK;
-    WF_TRY(wf_check_buffer(plan->device, buffer, span, name));
-    int scalar_bytes = wf_scalar_bytes(plan->request.storage);
-    if (wf_buffer_position(plan->device, buffer) & (uint64_t)(scalar_bytes - 1))
-        return INVALID("%s is misaligned: its scalars need a multiple of %d bytes", name,
-                       scalar_bytes);
-    return WEFFT_OK;
+    return wf_check_scalars(plan->device, buffer, span, wf_scalar_bytes(plan->request.storage),
+                            name);
 }
 
 static inline wefft_status check_imaginary(const wefft_plan *plan, wf_format format,
@@ -120,11 +116,8 @@ static wefft_status check_workspace(const wefft_plan *plan, wefft_args *args) {
 /* An array of unknown reach may hold integers, which need no more than 4 bytes of alignment. */
 static wefft_status check_op_buffer(const wefft_plan *plan, wefft_buffer buffer, wf_span span,
                                     const char *name) {
-    WF_TRY(wf_check_buffer(plan->device, buffer, span, name));
     int bytes = span.end > span.begin ? wf_scalar_bytes(plan->passes.precision) : 4;
-    if (wf_buffer_position(plan->device, buffer) % (uint64_t)bytes)
-        return INVALID("%s is misaligned: its scalars need a multiple of %d bytes", name, bytes);
-    return WEFFT_OK;
+    return wf_check_scalars(plan->device, buffer, span, bytes, name);
 }
 
 static wefft_status check_list(const void *list, int count, int wanted, const char *name) {

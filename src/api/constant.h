@@ -16,6 +16,15 @@ typedef struct wf_constant {
 wefft_status wf_constant_create(wefft_device *device, const void *contents, int64_t bytes,
                                 wf_constant **constant);
 
+/* For filling the contents, in f32 or f64, with one rounding. */
+static inline void wf_set_real(void *reals, wefft_precision precision, int64_t i,
+                               long double value) {
+    if (precision == WEFFT_F64)
+        ((double *)reals)[i] = (double)value;
+    else
+        ((float *)reals)[i] = (float)value;
+}
+
 wf_constant *wf_constant_hold(wf_constant *constant);
 
 /* NULL is ignored. */

@@ -1,6 +1,7 @@
 /* Measures a layout, and searches it for two indices with one address. */
 #include "api/layout.h"
 
+#include "base/error.h"
 #include "base/integer.h"
 
 /* Trades planning time on tangled strides against refusing valid ones. */
@@ -77,4 +78,14 @@ wf_overlap wf_array_overlap(const wf_array *layout) {
         state.axes[axis].reach_below = below->reach_below + below->stride * below->last_index;
     }
     return cancel(&state, state.count - 1, 0, false);
+}
+
+wefft_status wf_check_output_layout(const wf_array *layout, const char *cause) {
+    wf_overlap overlap = wf_array_overlap(layout);
+    if (overlap == WF_OVERLAPPING)
+        return WF_FAIL(WEFFT_ERROR_INVALID, "with %s, output elements overlap", cause);
+    if (overlap == WF_UNDECIDED)
+        return WF_FAIL(WEFFT_ERROR_UNSUPPORTED,
+                       "with %s, output elements are too tangled to be proved apart", cause);
+    return WEFFT_OK;
 }

@@ -31,4 +31,7 @@ typedef enum wf_overlap { WF_DISJOINT, WF_OVERLAPPING, WF_UNDECIDED } wf_overlap
  * strides take one step per axis. The layout's span must be valid. */
 wf_overlap wf_array_overlap(const wf_array *layout);
 
+/* Refuses an output whose elements may coincide. `cause` follows "with" in the message. */
+wefft_status wf_check_output_layout(const wf_array *layout, const char *cause);
+
 #endif

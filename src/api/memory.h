@@ -37,4 +37,15 @@ static inline wefft_status wf_check_buffer(const wefft_device *device, wefft_buf
                                          : WEFFT_OK;
 }
 
+/* The same for an array of scalars, whose size is a power of two. */
+static inline wefft_status wf_check_scalars(const wefft_device *device, wefft_buffer buffer,
+                                            wf_span span, int scalar_bytes, const char *name) {
+    WF_TRY(wf_check_buffer(device, buffer, span, name));
+    if (wf_buffer_position(device, buffer) & (uint64_t)(scalar_bytes - 1))
+        return WF_FAIL(WEFFT_ERROR_INVALID,
+                       "%s is misaligned: its scalars need a multiple of %d bytes", name,
+                       scalar_bytes);
+    return WEFFT_OK;
+}
+
 #endif

@@ -89,3 +89,12 @@ wf_slot wf_bind_constant(wf_request *request, wf_constant *constant) {
     request->recipe.constant_slots |= UINT64_C(1) << slot;
     return slot;
 }
+
+wefft_status wf_bind_table(wf_request *request, wefft_device *device, const void *contents,
+                           int64_t bytes, wf_slot *slot) {
+    wf_constant *constant = NULL;
+    WF_TRY(wf_constant_create(device, contents, bytes, &constant));
+    *slot = wf_bind_constant(request, constant);
+    wf_constant_release(constant);
+    return WEFFT_OK;
+}

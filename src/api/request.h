@@ -55,6 +55,10 @@ wf_slot wf_bind_output_imag(wf_request *request);
 wf_slot wf_bind_workspace(wf_request *request, int64_t bytes);
 wf_slot wf_bind_constant(wf_request *request, wf_constant *constant);
 
+/* Binds a new constant, with a copy of `contents`. */
+wefft_status wf_bind_table(wf_request *request, wefft_device *device, const void *contents,
+                           int64_t bytes, wf_slot *slot);
+
 /* ops.c: these append to the last stage. A multiplication's kind is one of the three that take one
  * array, and its strides, by the axes' numbers, are taken as they are. */
 wefft_status wf_add_multiply(wf_request *request, wefft_op_place place, wefft_op_kind kind,

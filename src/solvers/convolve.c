@@ -146,10 +146,8 @@ static wefft_status write_request(wefft_device *device, const wefft_convolution_
         return WEFFT_OK;
 
     int64_t strides[WEFFT_MAX_RANK];
-    wf_constant *spectrum = NULL;
-    WF_TRY(wf_kernel_spectrum(device, &problem, placements, strides, &spectrum));
-    wf_slot slot = wf_bind_constant(request, spectrum);
-    wf_constant_release(spectrum);
+    wf_slot slot = WF_INPUT;
+    WF_TRY(wf_bind_kernel_spectrum(device, &problem, placements, strides, request, &slot));
     WF_TRY(wf_add_multiply(request, WEFFT_AT_SPECTRUM, WEFFT_MULTIPLY, slot, strides));
     return problem.flags & WEFFT_ACCUMULATE ? wf_add_accumulation(request) : WEFFT_OK;
 }

@@ -113,9 +113,9 @@ static wefft_status run_on_cpu(wefft_device *device, const wefft_problem *transf
     return status;
 }
 
-wefft_status wf_kernel_spectrum(wefft_device *device, const wefft_convolution_problem *problem,
-                                const wf_placement *placements, int64_t *strides,
-                                wf_constant **spectrum) {
+wefft_status wf_bind_kernel_spectrum(wefft_device *device, const wefft_convolution_problem *problem,
+                                     const wf_placement *placements, int64_t *strides,
+                                     wf_request *request, wf_slot *slot) {
     int64_t bytes = 0;
     wefft_problem transform = transform_of(problem, placements, &bytes);
     memcpy(strides, transform.out_strides, sizeof transform.out_strides);
@@ -125,7 +125,7 @@ wefft_status wf_kernel_spectrum(wefft_device *device, const wefft_convolution_pr
                                              : WF_OUT_OF_HOST_MEMORY();
     free(placed);
     if (status == WEFFT_OK)
-        status = wf_constant_create(device, contents, bytes, spectrum);
+        status = wf_bind_table(request, device, contents, bytes, slot);
     free(contents);
     return status;
 }

@@ -2,7 +2,7 @@
 #ifndef WF_SOLVERS_KERNEL_SPECTRUM_H
 #define WF_SOLVERS_KERNEL_SPECTRUM_H
 
-#include "api/constant.h"
+#include "api/request.h"
 
 #include <wefft/convolve.h>
 
@@ -13,10 +13,10 @@ typedef struct wf_placement {
     int64_t first, least_lag, most_lag, length;
 } wf_placement;
 
-/* The spectrum of a valid problem's kernel, divided by the number of points in the transform.
+/* Binds the spectrum of a valid problem's kernel, divided by the number of points in the transform.
  * `strides` receives its layout in complex values, with 0 along the axes that share it. */
-wefft_status wf_kernel_spectrum(wefft_device *device, const wefft_convolution_problem *problem,
-                                const wf_placement *placements, int64_t *strides,
-                                wf_constant **spectrum);
+wefft_status wf_bind_kernel_spectrum(wefft_device *device, const wefft_convolution_problem *problem,
+                                     const wf_placement *placements, int64_t *strides,
+                                     wf_request *request, wf_slot *slot);
 
 #endif

@@ -15,26 +15,17 @@ static const char PME_PLAN;
 /* Instructions for each point on a GPU, without the sums. */
 enum { WORK = 40 };
 
-static wefft_status add_op(wf_request *request, wf_constant *table) {
+static wefft_status add_solve(wefft_device *device, const wefft_pme_problem *problem,
+                              wf_request *request) {
     wefft_code code = wf_pme_code();
     wf_op *op = NULL;
     WF_TRY(wf_add_op(request, &code, wf_pme_preamble, WEFFT_AT_SPECTRUM, &op));
-    op->arrays[0] = wf_bind_constant(request, table);
     op->work = WORK;
-    return WEFFT_OK;
-}
-
-static wefft_status add_solve(wefft_device *device, const wefft_pme_problem *problem,
-                              wf_request *request) {
-    void *contents = NULL;
+    void *table = NULL;
     int64_t bytes = 0;
-    WF_TRY(wf_pme_make_table(problem, &contents, &bytes));
-    wf_constant *table = NULL;
-    wefft_status status = wf_constant_create(device, contents, bytes, &table);
-    free(contents);
-    if (status == WEFFT_OK)
-        status = add_op(request, table);
-    wf_constant_release(table);
+    WF_TRY(wf_pme_make_table(problem, &table, &bytes));
+    wefft_status status = wf_bind_table(request, device, table, bytes, &op->arrays[0]);
+    free(table);
     return status;
 }
 

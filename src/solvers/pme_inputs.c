@@ -1,6 +1,7 @@
 /* The PME op's inputs: the table of the splines' moduli, and the parameters for a cell. */
 #include "solvers/pme_inputs.h"
 
+#include "api/constant.h"
 #include "api/tagged.h"
 #include "base/error.h"
 #include "base/roots.h"
@@ -68,10 +69,7 @@ static void fill_table(const wefft_pme_problem *problem, void *table) {
         for (int64_t k = 0; k < table_length(problem, axis); k++, entry++) {
             long double modulus =
                 given ? given[k] : spline_modulus(spline, order, k, problem->shape[axis]);
-            if (problem->precision == WEFFT_F64)
-                ((double *)table)[entry] = (double)(1 / modulus);
-            else
-                ((float *)table)[entry] = (float)(1 / modulus);
+            wf_set_real(table, problem->precision, entry, 1 / modulus);
         }
     }
 }

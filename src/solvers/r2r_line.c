@@ -204,13 +204,8 @@ static void fill_twiddles(const twiddles *wanted, const wf_root_source *roots,
     for (int64_t k = 0; k < wanted->count; k++) {
         int64_t exponent = (wanted->order + wanted->start + k * wanted->step) % wanted->order;
         wf_root root = wf_root_source_get(roots, exponent);
-        long double parts[2] = {wanted->magnitude * root.re, -wanted->magnitude * root.im};
-        for (int part = 0; part < 2; part++) {
-            if (precision == WEFFT_F64)
-                ((double *)table)[2 * k + part] = (double)parts[part];
-            else
-                ((float *)table)[2 * k + part] = (float)parts[part];
-        }
+        wf_set_real(table, precision, 2 * k, wanted->magnitude * root.re);
+        wf_set_real(table, precision, 2 * k + 1, -wanted->magnitude * root.im);
     }
 }
 
@@ -225,12 +220,8 @@ static wefft_status bind_twiddles(wefft_device *device, const twiddles *wanted,
     }
     fill_twiddles(wanted, &roots, precision, table);
     wf_root_source_free(&roots);
-    wf_constant *constant = NULL;
-    wefft_status status = wf_constant_create(device, table, bytes, &constant);
+    wefft_status status = wf_bind_table(request, device, table, bytes, slot);
     free(table);
-    if (status == WEFFT_OK)
-        *slot = wf_bind_constant(request, constant);
-    wf_constant_release(constant);
     return status;
 }
 

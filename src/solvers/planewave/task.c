@@ -58,19 +58,9 @@ static wefft_status place_items(wf_array *layout, int64_t batch, int64_t distanc
         fits = wf_array_span(layout, span);
     }
     if (!fits)
-        return INVALID("with this %s, an array spans more than 2^48 elements", fields);
+        return INVALID("with %s, an array spans more than 2^48 elements", fields);
     span->begin *= element_bytes;
     span->end *= element_bytes;
-    return WEFFT_OK;
-}
-
-static wefft_status require_disjoint(const wf_array *layout, const char *fields) {
-    wf_overlap overlap = wf_array_overlap(layout);
-    if (overlap == WF_OVERLAPPING)
-        return INVALID("with this %s, output elements overlap", fields);
-    if (overlap == WF_UNDECIDED)
-        return WF_FAIL(WEFFT_ERROR_UNSUPPORTED,
-                       "with this %s, output elements are too tangled to be proved apart", fields);
     return WEFFT_OK;
 }
 
@@ -80,7 +70,7 @@ static wf_format grid_format(const wf_planewave_task *task) {
 
 static wefft_status read_grid(const wf_map *map, const wefft_planewave_problem *given,
                               wf_planewave_task *task) {
-    const char *fields = "problem.grid_strides and grid_distance";
+    const char *fields = "this problem.grid_strides and grid_distance";
     bool dense = true;
     for (int axis = 0; axis < map->rank; axis++)
         dense &= given->grid_strides[axis] == 0;
@@ -99,19 +89,19 @@ static wefft_status read_grid(const wf_map *map, const wefft_planewave_problem *
                        &task->grid_span));
     for (int axis = 0; axis < WF_STAGE_RANK; axis++)
         task->grid_strides[axis] = layout.strides[axis];
-    return task->kind == WEFFT_LIST_TO_GRID ? require_disjoint(&layout, fields) : WEFFT_OK;
+    return task->kind == WEFFT_LIST_TO_GRID ? wf_check_output_layout(&layout, fields) : WEFFT_OK;
 }
 
 static wefft_status read_list(const wf_map *map, const wefft_planewave_problem *given,
                               wf_planewave_task *task, wf_span *span) {
-    const char *fields = "problem.list_distance";
+    const char *fields = "this problem.list_distance";
     if (map->count == 0)
         return WEFFT_OK;
     wf_array layout = {.rank = 2, .extents = {1, map->count}, .strides = {0, 1}};
     WF_TRY(place_items(&layout, task->batch, given->list_distance,
                        wf_element_bytes(WF_INTERLEAVED, task->precision), fields, span));
     task->list_distance = layout.strides[0];
-    return task->kind == WEFFT_LIST_TO_GRID ? WEFFT_OK : require_disjoint(&layout, fields);
+    return task->kind == WEFFT_LIST_TO_GRID ? WEFFT_OK : wf_check_output_layout(&layout, fields);
 }
 
 wefft_status wf_read_planewave_task(const wf_map *map, const wefft_planewave_problem *given,

@@ -13,10 +13,7 @@ static wefft_status check_field(const wf_hankel_stage *stage, const wefft_args *
     const wefft_device *device = stage->matrices->device;
     wefft_buffer field = args->arrays[i], spectra = stage->task.forward ? args->out : args->in;
     int scalar_bytes = wf_scalar_bytes(stage->task.grid.precision);
-    WF_TRY(wf_check_buffer(device, field, stage->task.fields[i].span, name));
-    if (wf_buffer_position(device, field) % (uint64_t)scalar_bytes)
-        return INVALID("%s is misaligned: its scalars need a multiple of %d bytes", name,
-                       scalar_bytes);
+    WF_TRY(wf_check_scalars(device, field, stage->task.fields[i].span, scalar_bytes, name));
     if (wf_same_place(device, field, spectra) || wf_same_place(device, field, args->workspace))
         return INVALID("%s starts at the same place as the spectra or the workspace", name);
     return WEFFT_OK;

@@ -1,6 +1,7 @@
 /* Builds the matrices in double for a radius of 1, checks them, and then scales and rounds them. */
 #include "solvers/rz/hankel.h"
 
+#include "api/constant.h"
 #include "base/error.h"
 #include "products/products.h"
 #include "solvers/rz/bessel.h"
@@ -55,11 +56,7 @@ static wefft_status check_range(const wefft_rz_grid *grid, double norm) {
 
 static void store(const wefft_rz_grid *grid, void *matrix, int64_t row, int64_t column,
                   double value) {
-    int64_t place = row * wf_matrix_pitch(grid->nr) + column;
-    if (grid->precision == WEFFT_F64)
-        ((double *)matrix)[place] = value;
-    else
-        ((float *)matrix)[place] = (float)value;
+    wf_set_real(matrix, grid->precision, row * wf_matrix_pitch(grid->nr) + column, value);
 }
 
 /* `memory` is zeroed, and holds two matrices and two vectors. */

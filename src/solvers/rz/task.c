@@ -20,13 +20,7 @@ static wefft_status measure(const wf_array *layout, int element_bytes, bool is_w
         return INVALID("with %s, an array spans more than 2^48 elements", name);
     span->begin *= element_bytes;
     span->end *= element_bytes;
-    wf_overlap overlap = is_written ? wf_array_overlap(layout) : WF_DISJOINT;
-    if (overlap == WF_OVERLAPPING)
-        return INVALID("with %s, output elements overlap", name);
-    if (overlap == WF_UNDECIDED)
-        return WF_FAIL(WEFFT_ERROR_UNSUPPORTED,
-                       "with %s, output elements are too tangled to be proved apart", name);
-    return WEFFT_OK;
+    return is_written ? wf_check_output_layout(layout, name) : WEFFT_OK;
 }
 
 static wefft_status check_component(const wf_rz_task *task, int i) {

@@ -32,13 +32,6 @@ WEFFT_DEFINE_CODE(unweave_planes, 3, 0, 0,
 /* Instructions for each point: a thread's points mostly share their weave. */
 enum { WEAVE_WORK = 6 };
 
-static void set_real(void *reals, int64_t i, long double value, wefft_precision precision) {
-    if (precision == WEFFT_F64)
-        ((double *)reals)[i] = (double)value;
-    else
-        ((float *)reals)[i] = (float)value;
-}
-
 static void fill_plane_numbers(const wf_rz_task *task, int field, void *table) {
     for (int64_t i = 0; i < 2 * (int64_t)task->grid.modes; i++)
         ((int32_t *)table)[i] = wf_weave_of(task, field, (int)i / 2).planes[i % 2];
@@ -46,7 +39,7 @@ static void fill_plane_numbers(const wf_rz_task *task, int field, void *table) {
 
 static void fill_factors(const wf_rz_task *task, int field, void *table) {
     for (int i = 0; i < 2 * task->grid.modes; i++)
-        set_real(table, i, wf_weave_of(task, field, i / 2).factors[i % 2], task->grid.precision);
+        wf_set_real(table, task->grid.precision, i, wf_weave_of(task, field, i / 2).factors[i % 2]);
 }
 
 static void fill_shifts(const wf_rz_task *task, int field, void *table) {
@@ -54,8 +47,8 @@ static void fill_shifts(const wf_rz_task *task, int field, void *table) {
     int64_t half_cells = task->fields[field].is.cell_centred ? sign : 0;
     for (int64_t i = 0; i < nz; i++) {
         wf_root shift = wf_root_of_unity(half_cells * wf_signed_bin(i, nz), 2 * nz);
-        set_real(table, 2 * i, shift.re, task->grid.precision);
-        set_real(table, 2 * i + 1, shift.im, task->grid.precision);
+        wf_set_real(table, task->grid.precision, 2 * i, shift.re);
+        wf_set_real(table, task->grid.precision, 2 * i + 1, shift.im);
     }
 }
 
@@ -68,13 +61,9 @@ static wefft_status bind_table(wefft_device *device, const wf_rz_task *task, int
         return WF_OUT_OF_HOST_MEMORY();
     for (int field = 0; field < task->field_count; field++)
         fill(task, field, table + field * field_bytes);
-    wf_constant *constant = NULL;
     wefft_status status =
-        wf_constant_create(device, table, task->field_count * field_bytes, &constant);
+        wf_bind_table(request, device, table, task->field_count * field_bytes, slot);
     free(table);
-    if (status == WEFFT_OK)
-        *slot = wf_bind_constant(request, constant);
-    wf_constant_release(constant);
     return status;
 }
 
