@@ -152,23 +152,26 @@ static wefft_status opt_in(const wf_cuda *cuda, wf_cu_function function, const w
     return wf_cuda_check(cuda, result, "allow a large cluster");
 }
 
-static int function_attribute(const wf_cuda *cuda, wf_cu_function function, unsigned which) {
-    int value = 0;
-    return cuda->api.get_attribute(&value, which, function) == WF_CUDA_SUCCESS ? value : 0;
+static wefft_status get_attribute(const wf_cuda *cuda, wf_cu_function function, unsigned which,
+                                  int *value) {
+    return wf_cuda_check(cuda, cuda->api.get_attribute(value, which, function), "inspect a kernel");
 }
 
-static void inspect_function(const wf_cuda *cuda, wf_cu_function function, const wf_launch *launch,
-                             wf_kernel *kernel) {
+/* A failed query must not pass for an answer, since the cache would keep it. */
+static wefft_status inspect_function(const wf_cuda *cuda, wf_cu_function function,
+                                     const wf_launch *launch, wf_kernel *kernel) {
     if (kernel->registers == 0) {
-        kernel->registers = function_attribute(cuda, function, WF_CU_FUNC_ATTRIBUTE_NUM_REGS);
-        kernel->stack_bytes =
-            function_attribute(cuda, function, WF_CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES);
+        WF_TRY(get_attribute(cuda, function, WF_CU_FUNC_ATTRIBUTE_NUM_REGS, &kernel->registers));
+        WF_TRY(get_attribute(cuda, function, WF_CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES,
+                             &kernel->stack_bytes));
     }
-    if (launch->threads >
-        function_attribute(cuda, function, WF_CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK))
+    int threads = 0;
+    WF_TRY(get_attribute(cuda, function, WF_CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, &threads));
+    if (launch->threads > threads)
         kernel->fit = WF_BLOCK_TOO_LARGE;
     else if (launch->cluster > 1 && !cluster_fits(cuda, function, launch))
         kernel->fit = WF_CLUSTER_TOO_LARGE;
+    return WEFFT_OK;
 }
 
 static wefft_status load_function(const wf_cuda *cuda, const char *image, const wf_launch *launch,
@@ -179,8 +182,7 @@ static wefft_status load_function(const wf_cuda *cuda, const char *image, const 
     WF_TRY(wf_cuda_check(cuda, cuda->api.find_function(&loaded->function, module, launch->name),
                          "find a kernel in its module"));
     WF_TRY(opt_in(cuda, loaded->function, launch));
-    inspect_function(cuda, loaded->function, launch, &loaded->kernel);
-    return WEFFT_OK;
+    return inspect_function(cuda, loaded->function, launch, &loaded->kernel);
 }
 
 static wefft_status load_image(const wf_cuda *cuda, const char *image, const wf_launch *launch,
