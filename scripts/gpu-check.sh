@@ -31,6 +31,9 @@ Sections, all by default:
                 race against cuBLAS and cuFFT (not by default with --short)
   cache         planning times, a precompiled directory without NVRTC, 32 processes at once, damaged
                 entries (not by default with --short)
+  stress        each allocation and driver call failed in turn, 16 threads, and 10,000 plans, on CUDA
+                and OpenCL; it reads the whole card's memory, so run nothing else (not by default
+                with --short)
   hip           the HIP driver over a test library on CUDA (not by default with --short)
   cufft         the drop-in against cuFFT, in PyTorch and CuPy (not by default with --short)
   clfft         the drop-in against the definition, and clFFT if installed (not by default with --short)
@@ -109,7 +112,7 @@ read_arguments() {
     done
     if ((${#sections[@]} == 0)); then
         sections=(verify opencl sanitize runtime ops solvers bench)
-        $short || sections+=(r2r rz cache hip cufft clfft mpi large bench-random bench-opencl bench-pipelines)
+        $short || sections+=(r2r rz cache stress hip cufft clfft mpi large bench-random bench-opencl bench-pipelines)
     fi
 }
 
@@ -144,6 +147,7 @@ build_wefft() {
     is_selected solvers && targets+=("${solver_tests[@]}")
     is_selected rz && targets+=(test_rz test_cuda_runtime rz_psatd)
     is_selected cache && targets+=(plan_times hide_compilers)
+    is_selected stress && targets+=(stress stress_cufft stress_clfft)
     is_selected hip && targets+=(hip_on_cuda test_hip_streams)
     is_selected cufft && targets+=(wefft_cufft)
     is_selected mpi && command -v mpirun >/dev/null && targets+=(wefft_mpi_cli test_mpi_plans)
@@ -285,6 +289,47 @@ section_cache() {
     step "planning times" without_nvrtc "$build/tests/cache/plan_times" cuda "${problems[@]}"
     step "32 processes, and damaged entries" "$root/tests/cache/crowd.sh" "$wefft" cuda \
         c2c:f32:360,batch=5,scale=0.5 r2c:f64:20x30
+}
+
+# Each argument is a run: variables, a program of tests/stress, and its arguments.
+stress_at_once() {
+    local run words processes=() runs=("$@") status=0
+    for run in "${!runs[@]}"; do
+        read -ra words <<<"${runs[run]}"
+        PATH=$build/tests/stress:$PATH timeout -v "$seconds" env "${words[@]}" \
+            >"$build/stress-$run.log" 2>&1 &
+        processes+=($!)
+    done
+    for run in "${!runs[@]}"; do
+        wait "${processes[run]}" || { echo "FAILED with status $?: ${runs[run]}" && status=1; }
+        cat "$build/stress-$run.log"
+    done
+    return $status
+}
+
+section_stress() {
+    local device group seconds=29 sample="--large --sample=15"
+    local runs=("stress failures cuda --large --sample=8 measured"
+        "WEFFT_PRODUCTS=blas stress failures cuda $sample rz"
+        "WEFFT_PRODUCTS=blas stress threads cuda --large rz rz-back"
+        "WEFFT_LIMITS=$chain_limits stress threads cuda --large r2c r2r convolution"
+        "WEFFT_LIMITS=$chain_limits stress failures cuda $sample r2c"
+        "stress_cufft failures cuda $sample" "stress_cufft threads cuda --large"
+        "stress_clfft failures opencl $sample" "stress_clfft threads opencl --large")
+    for device in cuda opencl; do
+        runs+=("stress threads $device --large" "stress devices $device"
+            "stress caches $device --sample=15 plain")
+        for group in "plain long prime" "r2c c2r r2r" "ops pme" "convolution gather scatter" \
+            "potential rz rz-back"; do
+            runs+=("stress failures $device $sample $group")
+        done
+    done
+    step "failures and threads" stress_at_once "${runs[@]}"
+    seconds=8
+    for device in cuda opencl; do
+        step "10,000 plans on $device" stress_at_once \
+            "WEFFT_LIMITS=tile_bytes=1024 stress flat $device long ops rz"
+    done
 }
 
 section_hip() {

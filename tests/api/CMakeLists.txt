@@ -19,11 +19,6 @@ endforeach()
 set_tests_properties(test_execution PROPERTIES ENVIRONMENT
   "ASAN_OPTIONS=allocator_may_return_null=1;TSAN_OPTIONS=allocator_may_return_null=1")
 
-api_test(test_host_memory)
-foreach(function malloc calloc realloc strdup posix_memalign aligned_alloc free)
-  target_link_options(test_host_memory PRIVATE LINKER:--wrap=${function})
-endforeach()
-
 # Stands in for a test that cannot be built here.
 function(skipped_test name reason)
   add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} -E echo "skipped: ${reason}")

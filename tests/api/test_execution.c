@@ -1,11 +1,11 @@
-/* The rules of execution on the device that the command line names: buffers, workspace, threads. */
+/* The rules of execution on the device that the command line names: buffers and workspace. */
 #include "api/check.h"
 #include "api/sample.h"
 
 #include <pthread.h>
 #include <stdlib.h>
 
-enum { THREADS = 4, RUNS_PER_THREAD = 25, GUARD_BYTES = 512 };
+enum { GUARD_BYTES = 512 };
 
 static wefft_device *device;
 static sample simple, simple_in_place, prime;
@@ -150,69 +150,6 @@ static void a_workspace_is_used_within_its_bounds_at_any_offset(void **state) {
     wefft_plan_destroy(plan);
 }
 
-typedef struct worker {
-    pthread_t thread;
-    const wefft_plan *shared_plan;
-    int number, right_runs;
-} worker;
-
-/* Odd workers bring a workspace, and the others compete for the plan's. */
-static void *run_shared_plan(void *argument) {
-    worker *self = argument;
-    trial run = trial_create(device, &prime, self->number, 0);
-    if (self->number % 2)
-        trial_add_workspace(&run, self->shared_plan, 0);
-    for (int i = 0; i < RUNS_PER_THREAD; i++) {
-        trial_load(&run);
-        self->right_runs +=
-            wefft_execute(self->shared_plan, &run.args) == WEFFT_OK && trial_is_right(&run);
-    }
-    trial_destroy(&run);
-    return NULL;
-}
-
-static void *run_own_plans(void *argument) {
-    worker *self = argument;
-    trial run = trial_create(device, &simple, self->number, 0);
-    for (int i = 0; i < RUNS_PER_THREAD; i++) {
-        wefft_plan *plan = NULL;
-        trial_load(&run);
-        REQUIRE_OK(wefft_plan_create(device, &simple.problem, &plan));
-        REQUIRE_OK(wefft_execute(plan, &run.args));
-        wefft_plan_destroy(plan);
-        self->right_runs += trial_is_right(&run);
-    }
-    trial_destroy(&run);
-    return NULL;
-}
-
-static void assert_right_on_threads(void *(*work)(void *), const wefft_plan *shared_plan) {
-    worker workers[THREADS];
-    for (int i = 0; i < THREADS; i++) {
-        workers[i] = (worker){.shared_plan = shared_plan, .number = i};
-        REQUIRE(pthread_create(&workers[i].thread, NULL, work, &workers[i]) == 0);
-    }
-    int right_runs = 0;
-    for (int i = 0; i < THREADS; i++) {
-        pthread_join(workers[i].thread, NULL);
-        right_runs += workers[i].right_runs;
-    }
-    assert_int_equal(right_runs, THREADS * RUNS_PER_THREAD);
-}
-
-static void threads_share_one_plan(void **state) {
-    (void)state;
-    wefft_plan *plan = plan_with_flags(&prime, 0);
-    assert_true(wefft_plan_workspace_bytes(plan) > 0);
-    assert_right_on_threads(run_shared_plan, plan);
-    wefft_plan_destroy(plan);
-}
-
-static void threads_plan_run_and_destroy(void **state) {
-    (void)state;
-    assert_right_on_threads(run_own_plans, NULL);
-}
-
 static void *fail_differently(void *unused) {
     REQUIRE(wefft_execute(NULL, NULL) == WEFFT_ERROR_INVALID);
     return unused;
@@ -249,8 +186,6 @@ int main(int argc, char **argv) {
         cmocka_unit_test(an_empty_batch_needs_no_buffers),
         cmocka_unit_test(a_missing_or_short_workspace_is_refused),
         cmocka_unit_test(a_workspace_is_used_within_its_bounds_at_any_offset),
-        cmocka_unit_test(threads_share_one_plan),
-        cmocka_unit_test(threads_plan_run_and_destroy),
         cmocka_unit_test(messages_belong_to_threads),
         cmocka_unit_test(a_plan_keeps_its_device_open),
     };
