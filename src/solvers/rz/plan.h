@@ -23,6 +23,6 @@ typedef struct wf_hankel_stage {
 } wf_hankel_stage;
 
 /* execute.c */
-wefft_status wf_execute_rz(const wefft_plan *plan, const wefft_args *args);
+wefft_status wf_execute_rz(const wefft_plan *along_z, const wefft_args *args);
 
 #endif
