@@ -136,6 +136,11 @@ static bool graphs_can_launch_early(const wf_cuda *cuda) {
            cuda->api.driver_version(&version) == WF_CUDA_SUCCESS && version >= 12030;
 }
 
+/* NVRTC 11.8 compiles for sm_90, but has no relaxed barrier for a cluster. */
+static int largest_cluster(const wf_nvrtc *nvrtc) {
+    return nvrtc->major == 11 ? 1 : wf_nvidia_cluster(nvrtc->architecture);
+}
+
 static void read_limits(wf_cuda *cuda) {
     bool has_clusters = attribute(cuda, WF_CU_DEVICE_ATTRIBUTE_CLUSTER_LAUNCH) &&
                         cuda->api.launch_config && cuda->api.active_clusters;
@@ -148,7 +153,7 @@ static void read_limits(wf_cuda *cuda) {
         .processor_bytes =
             attribute(cuda, WF_CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR),
         .cache_bytes = attribute(cuda, WF_CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE),
-        .cluster = has_clusters ? wf_nvidia_cluster(cuda->compiler.architecture) : 1,
+        .cluster = has_clusters ? largest_cluster(&cuda->compiler) : 1,
         .early_launch = has_clusters && graphs_can_launch_early(cuda),
         .prefetch = true};
     if (cuda->compiler.architecture >= 70) /* which brought releasing and acquiring accesses */
@@ -245,7 +250,8 @@ static wefft_status assume_target(wf_cuda *cuda, const char *name) {
         return WF_FAIL(WEFFT_ERROR_INVALID,
                        "target \"cuda:%s\" is unknown: CUDA's are " WF_NVIDIA_TARGET_NAMES, name);
     WF_TRY(find_compiler(cuda, architecture, INT_MAX));
-    gpu->limits.cluster = wf_nvidia_cluster(cuda->compiler.architecture);
+    gpu->limits.cluster = largest_cluster(&cuda->compiler);
+    gpu->limits.early_launch &= cuda->compiler.architecture >= 90;
     gpu->absent = true;
     gpu->identity[0] = BY_ARCHITECTURE;
     gpu->identity[1] = (uint64_t)architecture;
