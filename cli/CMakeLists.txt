@@ -7,7 +7,7 @@ target_link_libraries(wefft_cli_common PUBLIC wefft_static m Threads::Threads)
 
 # The commands are a library so that the tests can reach their parts.
 add_library(wefft_commands STATIC
-  devices.c explain.c precompile.c
+  devices.c explain.c precompile.c program.c
   transform/command.c transform/fftn.c transform/npy.c transform/npy_header.c
   transform/output_file.c transform/request.c
   verify/accuracy.c verify/arena.c verify/campaign.c verify/check.c verify/command.c
