@@ -5,6 +5,10 @@ string(COMPARE NOTEQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" is_subproj
 option(WEFFT_LIBRARY_ONLY "Build no programs, drop-ins, examples or tests" ${is_subproject})
 option(WEFFT_TESTS "Build the tests, which need cmocka" OFF)
 option(WEFFT_MPI "Build libwefft_mpi and wefft-mpi where MPI is found" ON)
+if(CMAKE_Fortran_COMPILER_LOADED OR NOT WEFFT_LIBRARY_ONLY)
+  set(fortran_default ON)
+endif()
+option(WEFFT_FORTRAN "Build the Fortran module where a compiler is found" ${fortran_default})
 option(WEFFT_WERROR "Treat warnings as errors" OFF)
 
 if(NOT is_subproject)
@@ -19,10 +23,14 @@ set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 add_compile_definitions(_POSIX_C_SOURCE=200809L)
-add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes)
+set(c_flags -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes)
+set(gfortran_flags -Wall -Wextra -Wpedantic -std=f2018)
 if(WEFFT_WERROR)
-  add_compile_options(-Werror)
+  list(APPEND c_flags -Werror)
+  list(APPEND gfortran_flags -Werror)
 endif()
+add_compile_options("$<$<COMPILE_LANGUAGE:C>:${c_flags}>"
+  "$<$<COMPILE_LANG_AND_ID:Fortran,GNU>:${gfortran_flags}>")
 find_package(Threads REQUIRED)
 
 # Compiled once, for both the shared and the static library. Each folder of src/ adds its files.
@@ -52,6 +60,7 @@ else()
   set(MPI_C_FOUND FALSE) # whatever a parent project found
 endif()
 add_subdirectory(src/mpi)
+include(fortran/module.cmake)
 
 include(cmake/install.cmake)
 if(WEFFT_LIBRARY_ONLY)

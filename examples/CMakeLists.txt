@@ -4,7 +4,12 @@ cmake_minimum_required(VERSION 3.18)
 project(wefft_examples LANGUAGES C)
 
 if(NOT TARGET wefft::wefft)
-  find_package(wefft 0.1 REQUIRED)
+  include(CheckLanguage)
+  check_language(Fortran)
+  if(CMAKE_Fortran_COMPILER)
+    enable_language(Fortran)
+  endif()
+  find_package(wefft 0.1 REQUIRED OPTIONAL_COMPONENTS fortran)
 endif()
 
 function(example name)
@@ -19,3 +24,9 @@ example(hartree hartree.c)
 example(open_poisson open_poisson.c)
 example(heat_op heat_op.c)
 example(rz_psatd rz_psatd/main.c rz_psatd/pulse.c rz_psatd/npy.c)
+
+# An installed wefft has this target if it was built with the Fortran compiler in use.
+if(TARGET wefft::fortran)
+  add_executable(apply_potential apply_potential.f90)
+  target_link_libraries(apply_potential PRIVATE wefft::fortran)
+endif()

@@ -26,3 +26,8 @@ set_target_properties(wefft_mpi PROPERTIES
 add_library(wefft_mpi_static STATIC ${objects})
 target_link_libraries(wefft_mpi_static PUBLIC wefft_static MPI::MPI_C PRIVATE rt)
 set_target_properties(wefft_mpi_static PROPERTIES OUTPUT_NAME wefft_mpi)
+
+foreach(name mpi mpi_static)
+  set_target_properties(wefft_${name} PROPERTIES EXPORT_NAME ${name})
+  add_library(wefft::${name} ALIAS wefft_${name})
+endforeach()
