@@ -228,9 +228,10 @@ static void print_row(const heat *race, bool replayed) {
         print_number(1e6 * seconds[i], 1);
     for (int i = SEQUENCE; i < CONTENDERS; i++)
         print_number(seconds[i] / seconds[WEFFT], 2);
-    char plan[256];
+    char plan[1024];
     wefft_plan_describe(race->plan, WEFFT_DETAIL_PASSES, plan, sizeof plan);
-    const char *route = strstr(plan, ": ");
+    const char *products = strstr(plan, "\nproducts ");
+    const char *route = products ? strstr(products, ": ") : NULL;
     route = route && !replayed ? route + 1 : "";
     printf(" %.*s\n", (int)strcspn(route, "\n"), route);
     fflush(stdout);
