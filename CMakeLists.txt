@@ -1,5 +1,8 @@
 cmake_minimum_required(VERSION 3.18)
-project(wefft VERSION 0.1.0 LANGUAGES C)
+file(STRINGS include/wefft/wefft.h version_lines REGEX "^#define WEFFT_VERSION_")
+string(REGEX MATCHALL "[0-9]+" version_numbers "${version_lines}")
+list(JOIN version_numbers . version)
+project(wefft VERSION ${version} LANGUAGES C)
 
 string(COMPARE NOTEQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" is_subproject)
 option(WEFFT_LIBRARY_ONLY "Build no programs, drop-ins, examples or tests" ${is_subproject})

@@ -8,7 +8,7 @@
 #include "wave_map.h"
 
 #include <stdlib.h>
-#include <wefft/convolve.h>
+#include <wefft/convolution.h>
 #include <wefft/planewave.h>
 #include <wefft/pme.h>
 
@@ -76,10 +76,13 @@ static wefft_status plan_pme(wefft_device *device, const pipeline *spec, wefft_p
 
 static wefft_status plan_convolution(wefft_device *device, const pipeline *spec,
                                      const pipeline_tables *tables, wefft_plan **plan) {
-    wefft_convolution_problem problem = {
-        WEFFT_CONVOLUTION_PROBLEM_INIT, .mode = spec->padded ? WEFFT_SAME : WEFFT_CIRCULAR,
-        .precision = spec->precision,   .flags = WEFFT_CALLER_WORKSPACE,
-        .is_complex = !spec->is_real,   .kernel = tables->kernel};
+    wefft_convolution_problem problem = {WEFFT_CONVOLUTION_PROBLEM_INIT,
+                                         .mode = spec->padded ? WEFFT_CONVOLUTION_SAME
+                                                              : WEFFT_CONVOLUTION_CIRCULAR,
+                                         .precision = spec->precision,
+                                         .flags = WEFFT_CALLER_WORKSPACE,
+                                         .is_complex = !spec->is_real,
+                                         .kernel = tables->kernel};
     if (spec->batch > 1) {
         problem.batch_axes = 1;
         problem.shape[problem.rank++] = spec->batch;

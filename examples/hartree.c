@@ -45,8 +45,11 @@ int main(int argc, char **argv) {
     wefft_plan *plan = NULL;
     wefft_planewave_map map = {WEFFT_PLANEWAVE_MAP_INIT, .shape = {N, N, N}, .count = count,
                                .index = cells};
-    wefft_planewave_problem problem = {WEFFT_PLANEWAVE_PROBLEM_INIT, .kind = WEFFT_GRID_TO_LIST,
-                                       .precision = WEFFT_F64, .real_grid = true,
+    wefft_planewave_problem problem = {WEFFT_PLANEWAVE_PROBLEM_INIT,
+                                       .kind = WEFFT_GRID_TO_LIST,
+                                       .precision = WEFFT_F64,
+                                       .real_grid = true,
+                                       .batch = 1,
                                        .scale = 1.0 / POINTS};
     require(wefft_device_open(argc > 1 ? argv[1] : "auto", &device));
     require(wefft_planewave_basis_create(device, &map, &basis));

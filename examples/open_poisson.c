@@ -6,7 +6,7 @@
 #include "common.h"
 
 #include <math.h>
-#include <wefft/convolve.h>
+#include <wefft/convolution.h>
 
 /* Lengths are in cells. The kernel reaches from any point of the box to any other. */
 enum { SIDE = 64, REACH = 2 * SIDE - 1 };
@@ -31,10 +31,13 @@ static wefft_plan *plan_solver(wefft_device *device) {
         double r = distance(i, REACH, (double[]){SIDE - 1, SIDE - 1, SIDE - 1});
         green[i] = (float)(r > 0 ? 1 / r : 2.837297479480620);
     }
-    wefft_convolution_problem problem = {
-        WEFFT_CONVOLUTION_PROBLEM_INIT, .mode = WEFFT_SAME, .rank = 3,
-        .shape = {SIDE, SIDE, SIDE},    .kernel = green,    .kernel_shape = {REACH, REACH, REACH},
-        .flags = WEFFT_IN_PLACE};
+    wefft_convolution_problem problem = {WEFFT_CONVOLUTION_PROBLEM_INIT,
+                                         .mode = WEFFT_CONVOLUTION_SAME,
+                                         .rank = 3,
+                                         .shape = {SIDE, SIDE, SIDE},
+                                         .kernel = green,
+                                         .kernel_shape = {REACH, REACH, REACH},
+                                         .flags = WEFFT_IN_PLACE};
     wefft_plan *plan = NULL;
     require(wefft_convolution_plan_create(device, &problem, &plan));
     free(green);

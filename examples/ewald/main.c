@@ -9,7 +9,7 @@
 
 #include <math.h>
 #include <string.h>
-#include <wefft/convolve.h>
+#include <wefft/convolution.h>
 #include <wefft/pme.h>
 
 enum { ORDER = 8, POINTS_PER_WIDTH = 64 };

@@ -150,8 +150,9 @@ WEFFT_PAIRS_(double, f64)
 #endif
 
 #if defined(__clang__)
-/* An op that calls libm cannot be vectorised, which is no fault. With assume_safety, Clang would
- * let a vector's points share any local array that stays in memory, such as `index` in index[i]. */
+/* An op that calls libm cannot be vectorised, which is no fault; under -g, Clang heeds this pragma
+ * only if it holds for the whole file. With assume_safety, Clang would let a vector's points share
+ * any local array that stays in memory, such as `index` in index[i]. */
 #pragma clang diagnostic ignored "-Wpass-failed"
 #define WEFFT_INDEPENDENT_ _Pragma("clang loop vectorize(enable)")
 #elif defined(__GNUC__)

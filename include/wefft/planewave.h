@@ -61,7 +61,7 @@ typedef struct wefft_planewave_problem {
     uint32_t flags;
 
     bool real_grid; /* the grid holds reals, and not interleaved complex values */
-    int64_t batch;  /* the number of bands or densities; 0 means 1 */
+    int64_t batch;  /* the number of bands or densities; with 0 there is nothing to do */
     double scale;   /* multiplies the result; 0 means 1 */
 
     /* Bit i set: axis i is not transformed. This gives the stages of a distributed transform. */
@@ -80,7 +80,7 @@ typedef struct wefft_planewave_problem {
 /* Plans on the basis's device. A problem with a scatter is refused, with the positions, if the map
  * names a cell twice, unless as index[i] and mirror[i] of one i. A gather may repeat cells. Lists
  * of length 0 need no buffer. */
-WEFFT_API wefft_status wefft_planewave_plan_create(wefft_planewave_basis *basis,
+WEFFT_API wefft_status wefft_planewave_plan_create(const wefft_planewave_basis *basis,
                                                    const wefft_planewave_problem *problem,
                                                    wefft_plan **plan);
 

@@ -9,7 +9,7 @@
  *     wefft_rz_plan_create(basis, &problem, &plan);
  *
  *     wefft_execute(plan, &(wefft_args){WEFFT_ARGS_INIT, .arrays = (wefft_buffer[]){er, et, ez},
- *                                          .array_count = 3, .out = spectra});
+ *                                       .array_count = 3, .out = spectra});
  *
  * docs/rz.md has the formulas. */
 #ifndef WEFFT_RZ_H

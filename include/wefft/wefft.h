@@ -3,12 +3,12 @@
  *     wefft_problem problem = {WEFFT_PROBLEM_INIT, .rank = 1, .shape = {1024}};
  *     wefft_plan *plan;
  *     if (wefft_plan_create(NULL, &problem, &plan) != WEFFT_OK) puts(wefft_last_error());
- *     wefft_execute(plan, &(wefft_args){WEFFT_ARGS_INIT, .in = {x}, .out = {y}});
+ *     wefft_execute(plan, &(wefft_args){WEFFT_ARGS_INIT, .in.handle = x, .out.handle = y});
  *     wefft_plan_destroy(plan);
  *
  * Every function may be called from any thread. The library never prints or exits, and leaves the
  * locale and the thread's current GPU context as it found them. A struct that starts with `size`
- * grows only at its end, and zero always means the default. */
+ * grows only at its end, and a field that a program leaves at zero never changes its meaning. */
 #ifndef WEFFT_WEFFT_H
 #define WEFFT_WEFFT_H
 
@@ -24,6 +24,11 @@ extern "C" {
 #else
 #define WEFFT_API
 #endif
+
+/* Of these headers. wefft_version gives that of the library. */
+#define WEFFT_VERSION_MAJOR 0
+#define WEFFT_VERSION_MINOR 1
+#define WEFFT_VERSION_PATCH 0
 
 /* ---- Errors ---- */
 

@@ -7,17 +7,16 @@
 
 #include <stdio.h>
 
-#define INVALID(...) WF_FAIL(WEFFT_ERROR_INVALID, __VA_ARGS__)
-
 static wefft_status check_events(const wefft_device *device, const wefft_args *args) {
     if (args->wait_count < 0)
-        return INVALID("args.wait_count is %d, and cannot be negative", args->wait_count);
+        return WF_INVALID("args.wait_count is %d, and cannot be negative", args->wait_count);
     bool takes_events = device->gpu && device->gpu->driver->takes_events;
     if (!takes_events && (args->wait_count > 0 || args->done_event))
-        return INVALID("args.%s is set, but events are for OpenCL and the plan is on %s",
-                       args->done_event ? "done_event" : "wait_count", wefft_device_name(device));
+        return WF_INVALID("args.%s is set, but events are for OpenCL and the plan is on %s",
+                          args->done_event ? "done_event" : "wait_count",
+                          wefft_device_name(device));
     if (args->wait_count > 0 && !args->wait_events)
-        return INVALID("args.wait_events is NULL, but args.wait_count is %d", args->wait_count);
+        return WF_INVALID("args.wait_events is NULL, but args.wait_count is %d", args->wait_count);
     return WEFFT_OK;
 }
 
@@ -34,7 +33,7 @@ static inline wefft_status check_imaginary(const wefft_plan *plan, wf_format for
     if (format == WF_SPLIT)
         return check_array(plan, buffer, span, name);
     if (buffer.handle)
-        return INVALID("%s is set, but the plan's array is not split", name);
+        return WF_INVALID("%s is set, but the plan's array is not split", name);
     return WEFFT_OK;
 }
 
@@ -54,8 +53,8 @@ static wefft_status share_place(const wefft_device *device, wefft_buffer in, wef
     if (!out->handle)
         *out = in;
     if (in.handle && !wf_same_place(device, in, *out))
-        return INVALID("args.out%s differs from args.in%s, but the plan is in place", suffix,
-                       suffix);
+        return WF_INVALID("args.out%s differs from args.in%s, but the plan is in place", suffix,
+                          suffix);
     return WEFFT_OK;
 }
 
@@ -79,16 +78,16 @@ static inline bool starts_on_input(const wefft_plan *plan, const wefft_args *arg
 
 static wefft_status check_starts(const wefft_plan *plan, const wefft_args *args) {
     if (collide(plan, args->out_imag, args->out))
-        return INVALID("args.out starts at the same place as args.out_imag");
+        return WF_INVALID("args.out starts at the same place as args.out_imag");
     if (collide(plan, args->workspace, args->out) ||
         collide(plan, args->workspace, args->out_imag) ||
         starts_on_input(plan, args, args->workspace))
-        return INVALID("args.workspace starts at the same place as the input or the output");
+        return WF_INVALID("args.workspace starts at the same place as the input or the output");
     if (plan->request.recipe.in_place)
         return WEFFT_OK;
     bool real_part = starts_on_input(plan, args, args->out);
     if (real_part || starts_on_input(plan, args, args->out_imag))
-        return INVALID(
+        return WF_INVALID(
             "args.%s starts at the same place as the input, but the plan lacks WEFFT_IN_PLACE",
             real_part ? "out" : "out_imag");
     return WEFFT_OK;
@@ -101,13 +100,13 @@ static wefft_status check_workspace(const wefft_plan *plan, wefft_args *args) {
         return WEFFT_OK;
     }
     if (!args->workspace.handle && !plan->own_workspace)
-        return INVALID(
+        return WF_INVALID(
             "args.workspace is missing: the plan has WEFFT_CALLER_WORKSPACE and needs %lld bytes",
             needed);
     if (!args->workspace.handle)
         return WEFFT_OK;
     if (args->workspace_bytes < needed)
-        return INVALID(
+        return WF_INVALID(
             "args.workspace_bytes is %lld, which is short of the %lld that the plan needs",
             (long long)args->workspace_bytes, needed);
     return wf_check_buffer(plan->device, args->workspace, (wf_span){0, needed}, "args.workspace");
@@ -122,9 +121,9 @@ static wefft_status check_op_buffer(const wefft_plan *plan, wefft_buffer buffer,
 
 static wefft_status check_list(const void *list, int count, int wanted, const char *name) {
     if (count != wanted)
-        return INVALID("args.%s_count is %d, but the plan takes %d", name, count, wanted);
+        return WF_INVALID("args.%s_count is %d, but the plan takes %d", name, count, wanted);
     if (count > 0 && !list)
-        return INVALID("args.%ss is NULL, but args.%s_count is %d", name, name, count);
+        return WF_INVALID("args.%ss is NULL, but args.%s_count is %d", name, name, count);
     return WEFFT_OK;
 }
 
@@ -148,7 +147,7 @@ static wefft_status check_op_arguments(const wefft_plan *plan, const wefft_args 
     if (!args->sums.handle)
         return WEFFT_OK;
     if (list->sum_count == 0)
-        return INVALID("args.sums is set, but the plan has no sums");
+        return WF_INVALID("args.sums is set, but the plan has no sums");
     wf_span sums = {0, (int64_t)list->sum_count * wf_scalar_bytes(list->precision)};
     return check_op_buffer(plan, args->sums, sums, "args.sums");
 }

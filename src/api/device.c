@@ -53,7 +53,7 @@ static wefft_status create_gpu(wf_gpu *gpu, const wf_disk *disk, wefft_device **
 
 static wefft_status clear_result(wefft_device **device) {
     if (!device)
-        return WF_FAIL(WEFFT_ERROR_INVALID, "device is NULL: there is nowhere to put the result");
+        return WF_INVALID("device is NULL: there is nowhere to put the result");
     *device = NULL;
     return WEFFT_OK;
 }
@@ -80,8 +80,7 @@ static wefft_status parse_index(const char *name, int *index) {
         return WEFFT_OK;
     size_t digits = strspn(colon + 1, "0123456789");
     if (digits == 0 || digits > MAX_INDEX_DIGITS || colon[1 + digits] != '\0')
-        return WF_FAIL(WEFFT_ERROR_INVALID,
-                       "device name \"%s\" needs a device's number after the colon", name);
+        return WF_INVALID("device name \"%s\" needs a device's number after the colon", name);
     *index = (int)strtol(colon + 1, NULL, 10);
     return WEFFT_OK;
 }
@@ -117,7 +116,7 @@ static wefft_status open_best(int index, wefft_device **device) {
 wefft_status wefft_device_open(const char *name, wefft_device **device) {
     WF_TRY(clear_result(device));
     if (!name)
-        return WF_FAIL(WEFFT_ERROR_INVALID, "the device's name is NULL");
+        return WF_INVALID("the device's name is NULL");
     int index = 0;
     WF_TRY(parse_index(name, &index));
     const wf_driver *driver = find_driver(name);
@@ -126,10 +125,10 @@ wefft_status wefft_device_open(const char *name, wefft_device **device) {
     if (is_of_family(name, "auto"))
         return open_best(index, device);
     if (!is_of_family(name, "cpu"))
-        return WF_FAIL(WEFFT_ERROR_INVALID,
-                       "device name \"%s\" is unknown: use auto, cpu, cuda, hip or opencl, with an "
-                       "optional :N",
-                       name);
+        return WF_INVALID(
+            "device name \"%s\" is unknown: use auto, cpu, cuda, hip or opencl, with an "
+            "optional :N",
+            name);
     if (index > 0)
         return WF_FAIL(WEFFT_ERROR_NO_DEVICE, "there is no cpu:%d: all cores make one device",
                        index);
@@ -138,12 +137,12 @@ wefft_status wefft_device_open(const char *name, wefft_device **device) {
 
 static wefft_status open_target(const char *target, wf_gpu **gpu) {
     if (!target)
-        return WF_FAIL(WEFFT_ERROR_INVALID, "target is NULL");
+        return WF_INVALID("target is NULL");
     const wf_driver *driver = find_driver(target);
     const char *colon = strchr(target, ':');
     if (!driver || !driver->open_target || !colon)
-        return WF_FAIL(WEFFT_ERROR_INVALID,
-                       "target \"%s\" is unknown: name one like cuda:sm_90 or hip:gfx942", target);
+        return WF_INVALID("target \"%s\" is unknown: name one like cuda:sm_90 or hip:gfx942",
+                          target);
     return driver->open_target(colon + 1, gpu);
 }
 
@@ -158,7 +157,7 @@ wefft_status wefft_device_open_precompiler(const char *target, const char *direc
                                            wefft_device **device) {
     WF_TRY(clear_result(device));
     if (!directory)
-        return WF_FAIL(WEFFT_ERROR_INVALID, "directory is NULL");
+        return WF_INVALID("directory is NULL");
     wf_gpu *gpu = NULL;
     WF_TRY(open_target(target, &gpu));
     wf_disk disk;
@@ -197,8 +196,7 @@ wefft_status wefft_device_open_cpu(const wefft_cpu_options *options, wefft_devic
     if (options)
         WF_TRY(wf_read_tagged(options, &known, sizeof known, "options", "WEFFT_CPU_OPTIONS_INIT"));
     if (known.threads < 0)
-        return WF_FAIL(WEFFT_ERROR_INVALID, "options.threads is %d, and cannot be negative",
-                       known.threads);
+        return WF_INVALID("options.threads is %d, and cannot be negative", known.threads);
     known.size = sizeof known;
     if (known.threads == 0)
         known.threads = 1;
@@ -268,7 +266,7 @@ wefft_status wf_device_limits(const wefft_device *device, wefft_precision precis
 
 wefft_status wf_device_require_present(const wefft_device *device, const char *action) {
     if (device->gpu && device->gpu->absent)
-        return WF_FAIL(WEFFT_ERROR_UNSUPPORTED, "%s is a target for compiling only, and cannot %s",
-                       device->gpu->name, action);
+        return WF_UNSUPPORTED("%s is a target for compiling only, and cannot %s", device->gpu->name,
+                              action);
     return WEFFT_OK;
 }

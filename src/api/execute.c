@@ -100,7 +100,7 @@ static bool bind_plain_call(const wefft_plan *plan, const wefft_args *args,
 
 wefft_status wefft_execute(const wefft_plan *plan, const wefft_args *args) {
     if (!plan)
-        return WF_FAIL(WEFFT_ERROR_INVALID, "plan is NULL");
+        return WF_INVALID("plan is NULL");
     wf_cpu_buffers buffers;
     if (bind_plain_call(plan, args, &buffers))
         return wf_cpu_program_run(plan->cpu, &buffers);

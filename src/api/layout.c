@@ -83,9 +83,8 @@ wf_overlap wf_array_overlap(const wf_array *layout) {
 wefft_status wf_check_output_layout(const wf_array *layout, const char *cause) {
     wf_overlap overlap = wf_array_overlap(layout);
     if (overlap == WF_OVERLAPPING)
-        return WF_FAIL(WEFFT_ERROR_INVALID, "with %s, output elements overlap", cause);
+        return WF_INVALID("with %s, output elements overlap", cause);
     if (overlap == WF_UNDECIDED)
-        return WF_FAIL(WEFFT_ERROR_UNSUPPORTED,
-                       "with %s, output elements are too tangled to be proved apart", cause);
+        return WF_UNSUPPORTED("with %s, output elements are too tangled to be proved apart", cause);
     return WEFFT_OK;
 }

@@ -58,18 +58,16 @@ static wefft_status apply(const char *item, size_t length, wf_limits *limits) {
     size_t name_length = strcspn(item, "=,");
     const limit *found = find_limit(item, name_length);
     if (!found)
-        return WF_FAIL(WEFFT_ERROR_INVALID,
-                       "WEFFT_LIMITS has the unknown name \"%.*s\"; the names are%s",
-                       (int)name_length, item, NAMES);
+        return WF_INVALID("WEFFT_LIMITS has the unknown name \"%.*s\"; the names are%s",
+                          (int)name_length, item, NAMES);
     const char *digits = item + name_length + (item[name_length] == '=');
     size_t digit_count = strspn(digits, "0123456789");
     bool is_number =
         digit_count > 0 && digit_count <= MAX_DIGITS && digits + digit_count == item + length;
     int64_t value = is_number ? strtoll(digits, NULL, 10) : -1;
     if (value < found->least)
-        return WF_FAIL(WEFFT_ERROR_INVALID,
-                       "WEFFT_LIMITS has \"%.*s\", but %s takes a whole number of at least %lld",
-                       (int)length, item, found->name, (long long)found->least);
+        return WF_INVALID("WEFFT_LIMITS has \"%.*s\", but %s takes a whole number of at least %lld",
+                          (int)length, item, found->name, (long long)found->least);
     found->shrink(limits, value);
     return WEFFT_OK;
 }

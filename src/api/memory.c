@@ -16,10 +16,10 @@ wefft_status wf_check_memory_object(const wefft_device *device, wefft_buffer buf
     if (status != WEFFT_OK)
         return WF_FAIL(status, "%s: %s", name, wefft_last_error());
     if (buffer.offset < -span.begin)
-        return WF_FAIL(WEFFT_ERROR_INVALID,
-                       "%s reaches before the start of its buffer: its offset is %lld, and must be "
-                       "at least %lld",
-                       name, (long long)buffer.offset, (long long)-span.begin);
+        return WF_INVALID(
+            "%s reaches before the start of its buffer: its offset is %lld, and must be "
+            "at least %lld",
+            name, (long long)buffer.offset, (long long)-span.begin);
     if (buffer.offset > bytes - span.end)
         return WF_FAIL(
             WEFFT_ERROR_INVALID,
@@ -30,8 +30,7 @@ wefft_status wf_check_memory_object(const wefft_device *device, wefft_buffer buf
 
 static wefft_status check_size(int64_t bytes) {
     if (bytes < 0)
-        return WF_FAIL(WEFFT_ERROR_INVALID, "bytes is %lld, and cannot be negative",
-                       (long long)bytes);
+        return WF_INVALID("bytes is %lld, and cannot be negative", (long long)bytes);
     return WEFFT_OK;
 }
 
@@ -42,7 +41,7 @@ static wefft_status alloc_on_host(int64_t bytes, void **handle) {
 
 wefft_status wefft_alloc(wefft_device *device, int64_t bytes, wefft_buffer *buffer) {
     if (!buffer)
-        return WF_FAIL(WEFFT_ERROR_INVALID, "buffer is NULL: there is nowhere to put the result");
+        return WF_INVALID("buffer is NULL: there is nowhere to put the result");
     *buffer = (wefft_buffer){0};
     device = wf_device_or_default(device);
     WF_TRY(check_size(bytes));
@@ -69,7 +68,7 @@ void wefft_free(wefft_device *device, wefft_buffer buffer) {
 
 wefft_status wefft_alloc_host(wefft_device *device, int64_t bytes, void **memory) {
     if (!memory)
-        return WF_FAIL(WEFFT_ERROR_INVALID, "memory is NULL: there is nowhere to put the result");
+        return WF_INVALID("memory is NULL: there is nowhere to put the result");
     *memory = NULL;
     device = wf_device_or_default(device);
     WF_TRY(check_size(bytes));
@@ -94,7 +93,7 @@ static wefft_status check_copy(const wefft_device *device, wefft_buffer buffer,
     WF_TRY(check_size(bytes));
     WF_TRY(wf_device_require_present(device, "copy"));
     if (!host)
-        return WF_FAIL(WEFFT_ERROR_INVALID, "%s is NULL", host_name);
+        return WF_INVALID("%s is NULL", host_name);
     return wf_check_buffer(device, buffer, (wf_span){0, bytes}, buffer_name);
 }
 

@@ -32,7 +32,7 @@ wefft_status wf_check_memory_object(const wefft_device *device, wefft_buffer buf
 static inline wefft_status wf_check_buffer(const wefft_device *device, wefft_buffer buffer,
                                            wf_span span, const char *name) {
     if (!buffer.handle)
-        return WF_FAIL(WEFFT_ERROR_INVALID, "%s is missing: its handle is NULL", name);
+        return WF_INVALID("%s is missing: its handle is NULL", name);
     return wf_has_memory_objects(device) ? wf_check_memory_object(device, buffer, span, name)
                                          : WEFFT_OK;
 }
@@ -42,9 +42,8 @@ static inline wefft_status wf_check_scalars(const wefft_device *device, wefft_bu
                                             wf_span span, int scalar_bytes, const char *name) {
     WF_TRY(wf_check_buffer(device, buffer, span, name));
     if (wf_buffer_position(device, buffer) & (uint64_t)(scalar_bytes - 1))
-        return WF_FAIL(WEFFT_ERROR_INVALID,
-                       "%s is misaligned: its scalars need a multiple of %d bytes", name,
-                       scalar_bytes);
+        return WF_INVALID("%s is misaligned: its scalars need a multiple of %d bytes", name,
+                          scalar_bytes);
     return WEFFT_OK;
 }
 

@@ -7,8 +7,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#define INVALID(...) WF_FAIL(WEFFT_ERROR_INVALID, __VA_ARGS__)
-
 /* clang-format off */
 WEFFT_DEFINE_CODE(multiply, 1, 0, 0,
     const real2 factor = load_pair(array[0], offset);
@@ -76,7 +74,7 @@ wefft_status wf_add_accumulation(wf_request *request) {
                                               [WF_REAL] = &accumulate_real};
     wf_problem *stage = last_stage(request);
     if (stage->storage != wf_arithmetic(stage->storage))
-        return WF_FAIL(WEFFT_ERROR_UNSUPPORTED, "WEFFT_ACCUMULATE needs f32 or f64 storage");
+        return WF_UNSUPPORTED("WEFFT_ACCUMULATE needs f32 or f64 storage");
     wf_op *op;
     WF_TRY(wf_add_op(request, codes[stage->out_format], NULL, WEFFT_AT_STORE, &op));
     describe_lookup(request, stage->out_format == WF_REAL, op);
@@ -104,9 +102,9 @@ static wefft_status read_code(given_op *given) {
     wefft_code *code = &given->code;
     WF_TRY(wf_read_tagged(given->op.code, code, sizeof *code, name, "WEFFT_DEFINE_CODE"));
     if (!code->name || !code->text)
-        return INVALID("%s has no %s", name, code->name ? "text" : "name");
+        return WF_INVALID("%s has no %s", name, code->name ? "text" : "name");
     if (code->arrays < 0 || code->parameters < 0 || code->sums < 0)
-        return INVALID("%s has a negative count of arrays, parameters or sums", name);
+        return WF_INVALID("%s has a negative count of arrays, parameters or sums", name);
     for (int precision = 0; precision < 2; precision++)
         if (!code->loops[1][precision])
             code->loops[1][precision] = code->loops[0][precision];
@@ -119,34 +117,35 @@ static wefft_status read_op(const wefft_problem *problem, int number, given_op *
     const char *place = (const char *)problem->ops + (size_t)number * problem->ops->size;
     WF_TRY(wf_read_tagged(place, op, sizeof *op, given->name, "WEFFT_OP_INIT"));
     if ((unsigned)op->place > WEFFT_AT_STORE)
-        return INVALID("%s.place is %d, which is not a wefft_op_place", given->name, op->place);
+        return WF_INVALID("%s.place is %d, which is not a wefft_op_place", given->name, op->place);
     if ((unsigned)op->kind > WEFFT_MULTIPLY_PHASES)
-        return INVALID("%s.kind is %d, which is not a wefft_op_kind", given->name, op->kind);
+        return WF_INVALID("%s.kind is %d, which is not a wefft_op_kind", given->name, op->kind);
     if (op->kind == WEFFT_RUN_CODE)
         return read_code(given);
     if (op->code)
-        return INVALID("%s.code is set, but its kind is not WEFFT_RUN_CODE", given->name);
+        return WF_INVALID("%s.code is set, but its kind is not WEFFT_RUN_CODE", given->name);
     given->code = (wefft_code){.arrays = 1};
     if (op->kind != WEFFT_MULTIPLY_PHASES)
         return WEFFT_OK;
     if (op->axes == 0 || op->axes >> problem->rank)
-        return INVALID("%s.axes is 0x%x, and must name some of the %d axes", given->name, op->axes,
-                       problem->rank);
+        return WF_INVALID("%s.axes is 0x%x, and must name some of the %d axes", given->name,
+                          op->axes, problem->rank);
     given->code.arrays = __builtin_popcount(op->axes);
     return WEFFT_OK;
 }
 
 static wefft_status check_total(int64_t total, int most, const char *what) {
     if (total > most)
-        return WF_FAIL(WEFFT_ERROR_UNSUPPORTED, "problem.ops have %lld %s, and the most is %d",
-                       (long long)total, what, most);
+        return WF_UNSUPPORTED("problem.ops have %lld %s, and the most is %d", (long long)total,
+                              what, most);
     return WEFFT_OK;
 }
 
 wefft_status wf_check_given_ops(const wefft_problem *given, const wf_problem *problem) {
     if (given->op_count < 0 || (given->op_count > 0 && !given->ops))
-        return INVALID("problem.op_count is %d, %s", given->op_count,
-                       given->op_count < 0 ? "and cannot be negative" : "but problem.ops is NULL");
+        return WF_INVALID("problem.op_count is %d, %s", given->op_count,
+                          given->op_count < 0 ? "and cannot be negative"
+                                              : "but problem.ops is NULL");
     WF_TRY(check_total(given->op_count, WEFFT_MAX_OPS, "entries"));
     int64_t arrays = 0, parameters = 0, sums = 0;
     bool has_spectrum_op = false;
@@ -155,21 +154,21 @@ wefft_status wf_check_given_ops(const wefft_problem *given, const wf_problem *pr
         given_op next;
         WF_TRY(read_op(given, i, &next));
         if (next.op.place < place)
-            return INVALID("%s runs before the op ahead of it: list them in order", next.name);
+            return WF_INVALID("%s runs before the op ahead of it: list them in order", next.name);
         place = next.op.place;
         if (place == WEFFT_AT_SPECTRUM && !problem->round_trip)
-            return INVALID("%s is at the spectrum, but the problem is no round trip", next.name);
+            return WF_INVALID("%s is at the spectrum, but the problem is no round trip", next.name);
         wf_format format = place == WEFFT_AT_LOAD ? problem->in_format : problem->out_format;
         if (place != WEFFT_AT_SPECTRUM && format == WF_REAL && next.op.kind != WEFFT_RUN_CODE &&
             next.op.kind != WEFFT_MULTIPLY_REAL)
-            return INVALID("%s has complex factors, but the data there is real", next.name);
+            return WF_INVALID("%s has complex factors, but the data there is real", next.name);
         has_spectrum_op |= place == WEFFT_AT_SPECTRUM;
         arrays += next.code.arrays;
         parameters += next.code.parameters;
         sums += next.code.sums;
     }
     if (problem->round_trip && !has_spectrum_op)
-        return INVALID("problem.ops has no op at the spectrum, which a round trip needs");
+        return WF_INVALID("problem.ops has no op at the spectrum, which a round trip needs");
     WF_TRY(check_total(arrays, WEFFT_MAX_ARRAYS, "arrays"));
     WF_TRY(check_total(parameters, WEFFT_MAX_PARAMETERS, "parameters"));
     return check_total(sums, WEFFT_MAX_SUMS, "sums");
@@ -210,11 +209,11 @@ static wefft_status place_in_whole(const wf_problem *stage, const given_op *give
     for (int axis = 0; axis < stage->rank; axis++) {
         long long origin = given->op.origin[axis], shape = given->op.shape[axis];
         if (origin < 0 || (origin > 0 && origin > INT32_MAX - stage->axes[axis].length))
-            return INVALID("%s.origin[%d] is %lld, and indices run from 0 to 2^31 - 1", given->name,
-                           axis, origin);
+            return WF_INVALID("%s.origin[%d] is %lld, and indices run from 0 to 2^31 - 1",
+                              given->name, axis, origin);
         if (shape < 0 || shape > INT32_MAX)
-            return INVALID("%s.shape[%d] is %lld, and must be from 0 to 2^31 - 1", given->name,
-                           axis, shape);
+            return WF_INVALID("%s.shape[%d] is %lld, and must be from 0 to 2^31 - 1", given->name,
+                              axis, shape);
         op->origin[axis] = (int)origin;
         if (shape > 0)
             op->shape[axis] = (int)shape;
@@ -243,7 +242,7 @@ static wefft_status add_given_op(wf_request *request, const wefft_problem *probl
     wf_array layout = layout_for(problem, last_stage(request), op);
     wf_span span;
     if (!wf_array_span(&layout, &span))
-        return INVALID("%s.strides overflow: an array spans at most 2^48 elements", given->name);
+        return WF_INVALID("%s.strides overflow: an array spans at most 2^48 elements", given->name);
     if (op->kind == WEFFT_RUN_CODE)
         return add_code(request, given, &layout);
     int bytes = entry_bytes(request, op->kind == WEFFT_MULTIPLY_REAL);

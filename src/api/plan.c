@@ -70,13 +70,12 @@ static wefft_status check_ops(const wefft_plan *plan) {
         for (int i = 0; i < stage->op_count; i++) {
             const wf_op *op = &recipe->ops[stage->first_op + i];
             if (!plan->device->gpu && !op->code.loops[0][plan->request.storage == WEFFT_F64])
-                return WF_FAIL(WEFFT_ERROR_UNSUPPORTED, "op %s has no loops, which the CPU needs",
-                               op->code.name);
+                return WF_UNSUPPORTED("op %s has no loops, which the CPU needs", op->code.name);
             for (int axis = 0; axis < stage->rank; axis++)
                 if ((op->axes >> axis & 1) && stage->axes[axis].length > INT32_MAX)
-                    return WF_FAIL(WEFFT_ERROR_UNSUPPORTED,
-                                   "op %s meets an axis of %lld, and its indices stop at 2^31 - 1",
-                                   op->code.name, (long long)stage->axes[axis].length);
+                    return WF_UNSUPPORTED(
+                        "op %s meets an axis of %lld, and its indices stop at 2^31 - 1",
+                        op->code.name, (long long)stage->axes[axis].length);
         }
     }
     return WEFFT_OK;
@@ -90,8 +89,8 @@ static wefft_status build(wefft_plan *plan) {
     wf_limits limits;
     WF_TRY(wf_device_limits(plan->device, precision, &limits));
     if (precision == WEFFT_F64 && !limits.fp64)
-        return WF_FAIL(WEFFT_ERROR_UNSUPPORTED, "problem.precision is f64, which %s lacks",
-                       wefft_device_name(plan->device));
+        return WF_UNSUPPORTED("problem.precision is f64, which %s lacks",
+                              wefft_device_name(plan->device));
     WF_TRY(plan->device->gpu ? wf_build_for_gpu(plan, &limits) : build_for_cpu(plan, &limits));
     return create_own_workspace(plan);
 }
@@ -123,7 +122,7 @@ wefft_status wf_plan_create(wefft_device *device, wefft_status written, wf_reque
     if (plan)
         *plan = NULL;
     else
-        status = WF_FAIL(WEFFT_ERROR_INVALID, "plan is NULL: there is nowhere to put the result");
+        status = WF_INVALID("plan is NULL: there is nowhere to put the result");
     if (status == WEFFT_OK)
         status = create(device, request, plan);
     wf_request_free(request);

@@ -8,8 +8,6 @@
 #include <float.h>
 #include <math.h>
 
-#define INVALID(...) WF_FAIL(WEFFT_ERROR_INVALID, __VA_ARGS__)
-
 enum {
     KNOWN_FLAGS = WEFFT_IN_PLACE | WEFFT_OVERWRITE_INPUT | WEFFT_SPLIT_INPUT | WEFFT_SPLIT_OUTPUT |
                   WEFFT_CALLER_WORKSPACE | WEFFT_ACCUMULATE | WEFFT_MEASURE
@@ -27,44 +25,46 @@ static wefft_status check_choices(const wefft_problem *given) {
     int kind = (int)given->kind;
     int precision = (int)given->precision;
     if (kind < WEFFT_C2C || kind > WEFFT_R2C2R)
-        return INVALID("problem.kind is %d, which is not a wefft_kind", kind);
+        return WF_INVALID("problem.kind is %d, which is not a wefft_kind", kind);
     if (precision < WEFFT_F32 || precision > WEFFT_BF16)
-        return INVALID("problem.precision is %d, which is not a wefft_precision", precision);
+        return WF_INVALID("problem.precision is %d, which is not a wefft_precision", precision);
     if (given->direction < WEFFT_FORWARD || given->direction > WEFFT_BACKWARD)
-        return INVALID("problem.direction is %d, which is not a wefft_direction", given->direction);
+        return WF_INVALID("problem.direction is %d, which is not a wefft_direction",
+                          given->direction);
     if (given->flags & ~(uint32_t)KNOWN_FLAGS)
-        return INVALID("problem.flags has the unknown bits 0x%x",
-                       given->flags & ~(uint32_t)KNOWN_FLAGS);
+        return WF_INVALID("problem.flags has the unknown bits 0x%x",
+                          given->flags & ~(uint32_t)KNOWN_FLAGS);
     if (reads_reals(given->kind) && (given->flags & WEFFT_SPLIT_INPUT))
-        return INVALID("problem.flags has WEFFT_SPLIT_INPUT, but the input is real");
+        return WF_INVALID("problem.flags has WEFFT_SPLIT_INPUT, but the input is real");
     if (writes_reals(given->kind) && (given->flags & WEFFT_SPLIT_OUTPUT))
-        return INVALID("problem.flags has WEFFT_SPLIT_OUTPUT, but the output is real");
+        return WF_INVALID("problem.flags has WEFFT_SPLIT_OUTPUT, but the output is real");
     return WEFFT_OK;
 }
 
 static wefft_status check_scale(const wefft_problem *given) {
     if (!isfinite(given->scale))
-        return INVALID("problem.scale is not finite");
+        return WF_INVALID("problem.scale is not finite");
     if (given->precision != WEFFT_F64 && fabs(given->scale) > FLT_MAX)
-        return INVALID("problem.scale is not finite in f32 arithmetic");
+        return WF_INVALID("problem.scale is not finite in f32 arithmetic");
     return WEFFT_OK;
 }
 
 static wefft_status check_axis_counts(const wefft_problem *given) {
     if (given->rank < 1 || given->rank > WEFFT_MAX_RANK)
-        return INVALID("problem.rank is %d, and must be from 1 to %d", given->rank, WEFFT_MAX_RANK);
+        return WF_INVALID("problem.rank is %d, and must be from 1 to %d", given->rank,
+                          WEFFT_MAX_RANK);
     if (given->batch_axes >> given->rank)
-        return INVALID("problem.batch_axes is 0x%x, which names an axis beyond rank %d",
-                       given->batch_axes, given->rank);
+        return WF_INVALID("problem.batch_axes is 0x%x, which names an axis beyond rank %d",
+                          given->batch_axes, given->rank);
     int transformed = given->rank - __builtin_popcount(given->batch_axes);
     bool is_pointwise =
         given->op_count > 0 && (given->kind == WEFFT_C2C || given->kind == WEFFT_R2R);
     if (transformed == 0 && !is_pointwise)
-        return INVALID("problem.batch_axes leaves no axis to transform");
+        return WF_INVALID("problem.batch_axes leaves no axis to transform");
     if (transformed > WEFFT_MAX_TRANSFORMED_AXES)
-        return WF_FAIL(WEFFT_ERROR_UNSUPPORTED,
-                       "problem.rank and batch_axes give %d transformed axes, and the most is %d",
-                       transformed, WEFFT_MAX_TRANSFORMED_AXES);
+        return WF_UNSUPPORTED(
+            "problem.rank and batch_axes give %d transformed axes, and the most is %d", transformed,
+            WEFFT_MAX_TRANSFORMED_AXES);
     return WEFFT_OK;
 }
 
@@ -76,12 +76,12 @@ static wefft_status read_shape(const wefft_problem *given, wf_problem *problem,
         int64_t length = given->shape[axis];
         bool transformed = !(given->batch_axes >> axis & 1);
         if (length < (transformed ? 1 : 0))
-            return INVALID("problem.shape[%d] is %lld, and a %s", axis, (long long)length,
-                           transformed ? "transformed length must be positive"
-                                       : "batch length cannot be negative");
+            return WF_INVALID("problem.shape[%d] is %lld, and a %s", axis, (long long)length,
+                              transformed ? "transformed length must be positive"
+                                          : "batch length cannot be negative");
         if (length > WF_MAX_ELEMENTS / elements)
-            return INVALID("problem.shape overflows at axis %d: an array has at most 2^48 elements",
-                           axis);
+            return WF_INVALID(
+                "problem.shape overflows at axis %d: an array has at most 2^48 elements", axis);
         elements *= wf_max(length, 1);
         request->empty |= length == 0;
         problem->axes[axis] =
@@ -100,11 +100,11 @@ static wefft_status read_padding(const wf_problem *problem, int axis, int64_t ex
     if (extent == 0 || extent == whole->length)
         return WEFFT_OK;
     if (!problem->round_trip || !whole->transformed)
-        return INVALID("problem.%s[%d] is set, but that is for a round trip's transformed axes",
-                       field, axis);
+        return WF_INVALID("problem.%s[%d] is set, but that is for a round trip's transformed axes",
+                          field, axis);
     if (extent < 0 || extent > whole->length)
-        return INVALID("problem.%s[%d] is %lld, and must be from 1 to the length, %lld", field,
-                       axis, (long long)extent, (long long)whole->length);
+        return WF_INVALID("problem.%s[%d] is %lld, and must be from 1 to the length, %lld", field,
+                          axis, (long long)extent, (long long)whole->length);
     *padding = whole->length - extent;
     return WEFFT_OK;
 }
@@ -118,15 +118,15 @@ static wefft_status read_spectrum_rows(const wefft_problem *given, wf_problem *p
             continue;
         if (given->kind != WEFFT_C2C || !problem->axes[axis].transformed || given->op_count > 0 ||
             (given->flags & WEFFT_ACCUMULATE))
-            return INVALID("problem.spectrum_rows[%d] is set, but that is for the transformed axes "
-                           "of a c2c without ops or WEFFT_ACCUMULATE",
-                           axis);
+            return WF_INVALID(
+                "problem.spectrum_rows[%d] is set, but that is for the transformed axes "
+                "of a c2c without ops or WEFFT_ACCUMULATE",
+                axis);
         if (rows < 0 || length % rows != 0)
-            return INVALID("problem.spectrum_rows[%d] is %lld, and must be a divisor of %lld", axis,
-                           rows, length);
+            return WF_INVALID("problem.spectrum_rows[%d] is %lld, and must be a divisor of %lld",
+                              axis, rows, length);
         if (++rank > WEFFT_MAX_RANK)
-            return WF_FAIL(WEFFT_ERROR_UNSUPPORTED, "problem.spectrum_rows makes more than %d axes",
-                           WEFFT_MAX_RANK);
+            return WF_UNSUPPORTED("problem.spectrum_rows makes more than %d axes", WEFFT_MAX_RANK);
         problem->axes[axis].spectrum_rows = rows;
     }
     return WEFFT_OK;
@@ -163,7 +163,7 @@ static wf_array layout_of(const wf_problem *problem, wefft_op_place end, const i
 static wefft_status measure(const wf_array *layout, int element_bytes, const char *field,
                             wf_span *span) {
     if (!wf_array_span(layout, span))
-        return INVALID("problem.%s overflow: an array spans at most 2^48 elements", field);
+        return WF_INVALID("problem.%s overflow: an array spans at most 2^48 elements", field);
     span->begin *= element_bytes;
     span->end *= element_bytes;
     return WEFFT_OK;
@@ -173,11 +173,10 @@ static wefft_status require_disjoint(const wf_array *layout, const char *field,
                                      const char *elements) {
     wf_overlap overlap = wf_array_overlap(layout);
     if (overlap == WF_OVERLAPPING)
-        return INVALID("problem.%s make %s overlap", field, elements);
+        return WF_INVALID("problem.%s make %s overlap", field, elements);
     if (overlap == WF_UNDECIDED)
-        return WF_FAIL(WEFFT_ERROR_UNSUPPORTED,
-                       "problem.%s are too tangled to prove that %s do not overlap", field,
-                       elements);
+        return WF_UNSUPPORTED("problem.%s are too tangled to prove that %s do not overlap", field,
+                              elements);
     return WEFFT_OK;
 }
 

@@ -87,10 +87,10 @@ const char *wf_cpu_isa_name(void) {
 wefft_status wf_cpu_kernels(wefft_precision precision, wf_kernel_sets *sets) {
     const isa *set = find_isa();
     if (!set && requested_isa())
-        return WF_FAIL(WEFFT_ERROR_UNSUPPORTED,
-                       "WEFFT_CPU_ISA is \"%s\", which is not an instruction set of both this "
-                       "build and this machine",
-                       requested_isa());
+        return WF_UNSUPPORTED(
+            "WEFFT_CPU_ISA is \"%s\", which is not an instruction set of both this "
+            "build and this machine",
+            requested_isa());
     if (!set)
         return WF_FAIL(
             WEFFT_ERROR_UNSUPPORTED,

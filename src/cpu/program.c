@@ -96,7 +96,7 @@ static wefft_status build_pass(wf_workshop *shop, const wf_pass *pass, int threa
                                wf_cpu_pass *built, int64_t tile_bytes[2]) {
     wf_phases cut;
     if (!wf_cut_phases(pass, &cut))
-        return WF_FAIL(WEFFT_ERROR_UNSUPPORTED, "the CPU engine cannot run a pass of this form");
+        return WF_UNSUPPORTED("the CPU engine cannot run a pass of this form");
     *built = (wf_cpu_pass){.nests = wf_arena_take(shop->arena, cut.count, sizeof(wf_nest)),
                            .nest_count = cut.count};
     if (!built->nests)

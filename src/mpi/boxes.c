@@ -6,8 +6,6 @@
 
 #include <string.h>
 
-#define INVALID(...) WF_FAIL(WEFFT_ERROR_INVALID, __VA_ARGS__)
-
 /* As in libwefft. */
 static const int64_t MOST_ELEMENTS = INT64_C(1) << 48;
 
@@ -57,10 +55,10 @@ wefft_status wm_check_shape(const wm_domain *domain, const char *name) {
     for (int axis = 0; axis < domain->rank; axis++) {
         long long length = domain->shape[axis];
         if (length < 0)
-            return INVALID("%s[%d] is %lld, and cannot be negative", name, axis, length);
+            return WF_INVALID("%s[%d] is %lld, and cannot be negative", name, axis, length);
         if (length > MOST_ELEMENTS / elements)
-            return INVALID("%s overflows at axis %d: an array has at most 2^48 elements", name,
-                           axis);
+            return WF_INVALID("%s overflows at axis %d: an array has at most 2^48 elements", name,
+                              axis);
         elements *= wf_max(length, 1);
     }
     return WEFFT_OK;
@@ -70,7 +68,7 @@ wefft_status wm_read_box(const wm_domain *domain, const wefft_box *given, const 
                          wefft_box *box) {
     *box = (wefft_box){{0}, {0}};
     if (!given)
-        return INVALID("the %s box is NULL", name);
+        return WF_INVALID("the %s box is NULL", name);
     for (int axis = 0; axis < domain->rank; axis++)
         if (given->count[axis] == 0)
             return WEFFT_OK;
@@ -78,7 +76,7 @@ wefft_status wm_read_box(const wm_domain *domain, const wefft_box *given, const 
         long long start = box->start[axis] = given->start[axis];
         long long count = box->count[axis] = given->count[axis];
         if (start < 0 || count < 0 || count > domain->shape[axis] - start)
-            return INVALID(
+            return WF_INVALID(
                 "the %s box has %lld points from %lld on axis %d, and the array has %lld", name,
                 count, start, axis, (long long)domain->shape[axis]);
     }
@@ -92,11 +90,11 @@ wefft_status wm_check_tiling(const wm_domain *domain, const wefft_box *boxes, in
     int64_t missing = wm_volume(domain->rank, &all);
     for (int other = 0; other < domain->parts; other++) {
         if (other != part && wm_shared_volume(domain->rank, &boxes[part], &boxes[other]) > 0)
-            return INVALID("the %s boxes of ranks %d and %d overlap", name, part, other);
+            return WF_INVALID("the %s boxes of ranks %d and %d overlap", name, part, other);
         missing = wf_max(missing - wm_volume(domain->rank, &boxes[other]), 0);
     }
     if (missing > 0)
-        return INVALID("the %s boxes leave a hole: they are %lld points short of the array", name,
-                       (long long)missing);
+        return WF_INVALID("the %s boxes leave a hole: they are %lld points short of the array",
+                          name, (long long)missing);
     return WEFFT_OK;
 }

@@ -3,13 +3,11 @@
 #include "base/error.h"
 #include "mpi/step.h"
 
-#define INVALID(...) WF_FAIL(WEFFT_ERROR_INVALID, __VA_ARGS__)
-
 static wefft_status check_list(const void *list, int count, int wanted, const char *name) {
     if (count != wanted)
-        return INVALID("args.%s_count is %d, but the plan takes %d", name, count, wanted);
+        return WF_INVALID("args.%s_count is %d, but the plan takes %d", name, count, wanted);
     if (count > 0 && !list)
-        return INVALID("args.%ss is NULL, but args.%s_count is %d", name, name, count);
+        return WF_INVALID("args.%ss is NULL, but args.%s_count is %d", name, name, count);
     return WEFFT_OK;
 }
 
@@ -21,12 +19,13 @@ static wefft_status check_arrays(const wefft_mpi_plan *plan, wefft_args *args) {
     if (in_place && !args->out.handle)
         args->out = args->in;
     if ((reads && !args->in.handle) || (writes && !args->out.handle))
-        return INVALID("args.%s is NULL, but its box is not empty",
-                       reads && !args->in.handle ? "in" : "out");
+        return WF_INVALID("args.%s is NULL, but its box is not empty",
+                          reads && !args->in.handle ? "in" : "out");
     bool same = args->in.handle == args->out.handle && args->in.offset == args->out.offset;
     if (reads && writes && same != in_place)
-        return INVALID("%s", in_place ? "args.out differs from args.in, but the plan is in place"
-                                      : "args.out is args.in, but the plan lacks WEFFT_IN_PLACE");
+        return WF_INVALID("%s", in_place
+                                    ? "args.out differs from args.in, but the plan is in place"
+                                    : "args.out is args.in, but the plan lacks WEFFT_IN_PLACE");
     return WEFFT_OK;
 }
 
@@ -36,12 +35,12 @@ static wefft_status read_args(const wefft_mpi_plan *plan, const wefft_args *give
     WF_TRY(wf_read_tagged(given, args, sizeof *args, "args", "WEFFT_ARGS_INIT"));
     if (args->in_imag.handle || args->out_imag.handle || args->workspace.handle ||
         args->wait_count || args->done_event)
-        return WF_FAIL(WEFFT_ERROR_UNSUPPORTED,
-                       "args has split arrays, a workspace or events, and MPI plans take none");
+        return WF_UNSUPPORTED(
+            "args has split arrays, a workspace or events, and MPI plans take none");
     WF_TRY(check_list(args->arrays, args->array_count, taken->arrays, "array"));
     WF_TRY(check_list(args->parameters, args->parameter_count, taken->parameters, "parameter"));
     if (args->sums.handle && taken->sums == 0)
-        return INVALID("args.sums is set, but the plan has no sums");
+        return WF_INVALID("args.sums is set, but the plan has no sums");
     return check_arrays(plan, args);
 }
 
@@ -107,9 +106,9 @@ wefft_status wm_execute(wefft_mpi_plan *plan, wefft_status status, const wefft_a
 
 wefft_status wefft_mpi_execute(wefft_mpi_plan *plan, const wefft_args *args) {
     if (!plan)
-        return INVALID("plan is NULL");
+        return WF_INVALID("plan is NULL");
     wefft_status status = plan->pme_table.handle
-                              ? INVALID("a PME plan runs through wefft_mpi_pme_execute")
+                              ? WF_INVALID("a PME plan runs through wefft_mpi_pme_execute")
                               : WEFFT_OK;
     return wm_execute(plan, status, args);
 }

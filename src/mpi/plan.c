@@ -8,18 +8,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define INVALID(...) WF_FAIL(WEFFT_ERROR_INVALID, __VA_ARGS__)
-
 wefft_status wefft_mpi_split(int rank, const int64_t *shape, uint32_t whole_axes, int parts,
                              int part, wefft_box *box) {
     if (!shape || !box)
-        return INVALID("%s is NULL", shape ? "box" : "shape");
+        return WF_INVALID("%s is NULL", shape ? "box" : "shape");
     if (rank < 1 || rank > WEFFT_MAX_RANK)
-        return INVALID("rank is %d, and must be from 1 to %d", rank, WEFFT_MAX_RANK);
+        return WF_INVALID("rank is %d, and must be from 1 to %d", rank, WEFFT_MAX_RANK);
     if (whole_axes >> rank)
-        return INVALID("whole_axes is 0x%x, which names an axis beyond rank %d", whole_axes, rank);
+        return WF_INVALID("whole_axes is 0x%x, which names an axis beyond rank %d", whole_axes,
+                          rank);
     if (part < 0 || part >= parts)
-        return INVALID("part is %d, which is not one of %d parts", part, parts);
+        return WF_INVALID("part is %d, which is not one of %d parts", part, parts);
     wm_domain domain = {.rank = rank, .parts = parts};
     memcpy(domain.shape, shape, (size_t)rank * sizeof *shape);
     WF_TRY(wm_check_shape(&domain, "shape"));
@@ -175,7 +174,7 @@ wefft_status wm_plan_create(wefft_device *device, MPI_Comm comm, wm_preparation 
     if (!made) {
         wefft_status status =
             wm_agree(&team, plan ? WF_OUT_OF_HOST_MEMORY()
-                                 : INVALID("plan is NULL: there is nowhere to put the result"));
+                                 : WF_INVALID("plan is NULL: there is nowhere to put the result"));
         wm_team_destroy(&team);
         return status;
     }

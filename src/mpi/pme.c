@@ -7,8 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define INVALID(...) WF_FAIL(WEFFT_ERROR_INVALID, __VA_ARGS__)
-
 typedef struct solver {
     wefft_problem trip;
     wefft_op op;
@@ -66,10 +64,10 @@ wefft_status wefft_mpi_pme_plan_create(wefft_device *device, MPI_Comm comm,
 static wefft_status read_step(const wefft_mpi_plan *plan, const wefft_pme_step *step,
                               const wefft_args *given, double *parameters, wefft_args *args) {
     if (!plan->pme_table.handle)
-        return INVALID("plan was not made by wefft_mpi_pme_plan_create");
+        return WF_INVALID("plan was not made by wefft_mpi_pme_plan_create");
     WF_TRY(wf_pme_read_step(step, given, plan->task.problem.precision, parameters, args));
     if (args->array_count != 0)
-        return INVALID("args.array_count is %d, but the plan takes 0", args->array_count);
+        return WF_INVALID("args.array_count is %d, but the plan takes 0", args->array_count);
     args->arrays = &plan->pme_table;
     args->array_count = 1;
     return WEFFT_OK;
@@ -78,7 +76,7 @@ static wefft_status read_step(const wefft_mpi_plan *plan, const wefft_pme_step *
 wefft_status wefft_mpi_pme_execute(wefft_mpi_plan *plan, const wefft_pme_step *step,
                                    const wefft_args *args) {
     if (!plan)
-        return INVALID("plan is NULL");
+        return WF_INVALID("plan is NULL");
     double parameters[WF_PME_PARAMETERS];
     wefft_args known = {WEFFT_ARGS_INIT};
     return wm_execute(plan, read_step(plan, step, args, parameters, &known), &known);

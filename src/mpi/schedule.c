@@ -125,7 +125,7 @@ static wefft_status add_messages(const wm_schedule *schedule, const wm_step *ste
         count *= cuts[i].count;
     }
     if (count > INT32_MAX / 2 - messages->count)
-        return WF_FAIL(WEFFT_ERROR_UNSUPPORTED, "an exchange needs more than 2^30 messages");
+        return WF_UNSUPPORTED("an exchange needs more than 2^30 messages");
     if (messages->count + count > messages->capacity) {
         messages->capacity = 2 * (messages->count + (int)count);
         wm_message *list = realloc(messages->list, (size_t)messages->capacity * sizeof *list);

@@ -10,9 +10,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define INVALID(...) WF_FAIL(WEFFT_ERROR_INVALID, __VA_ARGS__)
-#define UNSUPPORTED(...) WF_FAIL(WEFFT_ERROR_UNSUPPORTED, __VA_ARGS__)
-
 enum { TAKEN_FLAGS = WEFFT_IN_PLACE | WEFFT_OVERWRITE_INPUT | WEFFT_MEASURE };
 
 uint64_t wm_hash_bytes(uint64_t hash, const void *data, size_t bytes) {
@@ -23,40 +20,41 @@ uint64_t wm_hash_bytes(uint64_t hash, const void *data, size_t bytes) {
 
 static wefft_status check_choices(const wefft_problem *problem) {
     if ((unsigned)problem->kind > WEFFT_R2C2R || problem->kind == WEFFT_R2R)
-        return UNSUPPORTED("problem.kind is %d; MPI plans take c2c, r2c, c2r and round trips",
-                           problem->kind);
+        return WF_UNSUPPORTED("problem.kind is %d; MPI plans take c2c, r2c, c2r and round trips",
+                              problem->kind);
     if (problem->precision != WEFFT_F32 && problem->precision != WEFFT_F64)
-        return UNSUPPORTED("problem.precision is %d; MPI plans take f32 and f64",
-                           problem->precision);
+        return WF_UNSUPPORTED("problem.precision is %d; MPI plans take f32 and f64",
+                              problem->precision);
     if (problem->direction < WEFFT_FORWARD || problem->direction > WEFFT_BACKWARD)
-        return INVALID("problem.direction is %d, which is not a wefft_direction",
-                       problem->direction);
+        return WF_INVALID("problem.direction is %d, which is not a wefft_direction",
+                          problem->direction);
     if (problem->flags & ~(uint32_t)TAKEN_FLAGS)
-        return UNSUPPORTED("problem.flags has 0x%x; MPI plans take WEFFT_IN_PLACE, "
-                           "WEFFT_OVERWRITE_INPUT and WEFFT_MEASURE",
-                           problem->flags & ~(uint32_t)TAKEN_FLAGS);
+        return WF_UNSUPPORTED("problem.flags has 0x%x; MPI plans take WEFFT_IN_PLACE, "
+                              "WEFFT_OVERWRITE_INPUT and WEFFT_MEASURE",
+                              problem->flags & ~(uint32_t)TAKEN_FLAGS);
     if (!isfinite(problem->scale))
-        return INVALID("problem.scale is not finite");
+        return WF_INVALID("problem.scale is not finite");
     return WEFFT_OK;
 }
 
 static wefft_status check_axes(const wefft_problem *problem) {
     if (problem->rank < 1 || problem->rank > WEFFT_MAX_RANK)
-        return INVALID("problem.rank is %d, and must be from 1 to %d", problem->rank,
-                       WEFFT_MAX_RANK);
+        return WF_INVALID("problem.rank is %d, and must be from 1 to %d", problem->rank,
+                          WEFFT_MAX_RANK);
     int transformed = __builtin_popcount(wm_transformed_axes(problem));
     if (problem->batch_axes >> problem->rank || transformed < 1 ||
         transformed > WEFFT_MAX_TRANSFORMED_AXES)
-        return INVALID("problem.batch_axes is 0x%x, and must leave from 1 to %d of the %d axes",
-                       problem->batch_axes, WEFFT_MAX_TRANSFORMED_AXES, problem->rank);
+        return WF_INVALID("problem.batch_axes is 0x%x, and must leave from 1 to %d of the %d axes",
+                          problem->batch_axes, WEFFT_MAX_TRANSFORMED_AXES, problem->rank);
     wm_domain domain = {.rank = problem->rank};
     for (int axis = 0; axis < problem->rank; axis++) {
         long long length = domain.shape[axis] = problem->shape[axis];
         if (length < 1 && !wm_has_axis(problem->batch_axes, axis))
-            return INVALID("problem.shape[%d] is %lld, and a transformed length must be positive",
-                           axis, length);
+            return WF_INVALID(
+                "problem.shape[%d] is %lld, and a transformed length must be positive", axis,
+                length);
         if (problem->in_shape[axis] || problem->out_shape[axis] || problem->spectrum_rows[axis])
-            return UNSUPPORTED("MPI plans take no in_shape, out_shape or spectrum_rows");
+            return WF_UNSUPPORTED("MPI plans take no in_shape, out_shape or spectrum_rows");
     }
     return wm_check_shape(&domain, "problem.shape");
 }
@@ -71,10 +69,10 @@ static wefft_status count_operands(const wefft_op *op, const char *name, wm_task
         return WEFFT_OK;
     wefft_code code;
     if (wf_read_tagged(op->code, &code, sizeof code, "code", "WEFFT_DEFINE_CODE") != WEFFT_OK)
-        return INVALID("%s.%s", name, wefft_last_error());
+        return WF_INVALID("%s.%s", name, wefft_last_error());
     if (!code.text || (unsigned)code.arrays > WEFFT_MAX_ARRAYS ||
         (unsigned)code.parameters > WEFFT_MAX_PARAMETERS || (unsigned)code.sums > WEFFT_MAX_SUMS)
-        return INVALID("%s.code has no text, or a count that is out of range", name);
+        return WF_INVALID("%s.code has no text, or a count that is out of range", name);
     *count = (wm_operands){code.arrays, code.parameters, code.sums};
     task->op_hash = wm_hash_bytes(task->op_hash, code.text, strlen(code.text));
     return WEFFT_OK;
@@ -95,14 +93,14 @@ static wefft_status read_op(wm_task *task, int number) {
                           "WEFFT_OP_INIT"));
     op->size = sizeof *op;
     if ((unsigned)op->place > WEFFT_AT_STORE)
-        return INVALID("%s.place is %d, which is not a wefft_op_place", name, op->place);
+        return WF_INVALID("%s.place is %d, which is not a wefft_op_place", name, op->place);
     if (number > 0 && op->place < op[-1].place)
-        return INVALID("%s runs before the op ahead of it: list them in order", name);
+        return WF_INVALID("%s runs before the op ahead of it: list them in order", name);
     if (op->place == WEFFT_AT_SPECTRUM && !wm_is_round_trip(task->problem.kind))
-        return INVALID("%s is at the spectrum, but the problem is no round trip", name);
+        return WF_INVALID("%s is at the spectrum, but the problem is no round trip", name);
     for (int axis = 0; axis < task->problem.rank; axis++)
         if (op->origin[axis] || op->shape[axis])
-            return INVALID("%s has an origin or a shape, which an MPI plan sets itself", name);
+            return WF_INVALID("%s has an origin or a shape, which an MPI plan sets itself", name);
     wm_operands count;
     WF_TRY(count_operands(op, name, task, &count));
     wm_op_group *group = &task->groups[op->place];
@@ -121,18 +119,18 @@ static wefft_status read_op(wm_task *task, int number) {
 static wefft_status read_ops(wm_task *task) {
     const wefft_problem *problem = &task->problem;
     if (problem->op_count < 0 || problem->op_count > WEFFT_MAX_OPS)
-        return INVALID("problem.op_count is %d, and must be from 0 to %d", problem->op_count,
-                       WEFFT_MAX_OPS);
+        return WF_INVALID("problem.op_count is %d, and must be from 0 to %d", problem->op_count,
+                          WEFFT_MAX_OPS);
     if (problem->op_count > 0 && !problem->ops)
-        return INVALID("problem.op_count is %d, but problem.ops is NULL", problem->op_count);
+        return WF_INVALID("problem.op_count is %d, but problem.ops is NULL", problem->op_count);
     for (int i = 0; i < problem->op_count; i++)
         WF_TRY(read_op(task, i));
     if (wm_is_round_trip(problem->kind) && task->groups[WEFFT_AT_SPECTRUM].op_count == 0)
-        return INVALID("problem.ops has no op at the spectrum, which a round trip needs");
+        return WF_INVALID("problem.ops has no op at the spectrum, which a round trip needs");
     if (task->operands.arrays > WEFFT_MAX_ARRAYS || task->operands.sums > WEFFT_MAX_SUMS ||
         task->operands.parameters > WEFFT_MAX_PARAMETERS)
-        return UNSUPPORTED("problem.ops have more than %d arrays, %d parameters or %d sums",
-                           WEFFT_MAX_ARRAYS, WEFFT_MAX_PARAMETERS, WEFFT_MAX_SUMS);
+        return WF_UNSUPPORTED("problem.ops have more than %d arrays, %d parameters or %d sums",
+                              WEFFT_MAX_ARRAYS, WEFFT_MAX_PARAMETERS, WEFFT_MAX_SUMS);
     return WEFFT_OK;
 }
 
@@ -145,8 +143,8 @@ static wefft_status read_setting(const char *name, int64_t least, int64_t most, 
     char *end = NULL;
     *value = strtoll(text, &end, 10);
     if (*end || *value < least || *value > most)
-        return INVALID("%s is '%s', and must be an integer from %lld to %lld", name, text,
-                       (long long)least, (long long)most);
+        return WF_INVALID("%s is '%s', and must be an integer from %lld to %lld", name, text,
+                          (long long)least, (long long)most);
     return WEFFT_OK;
 }
 
@@ -210,5 +208,5 @@ static const char *first_difference(const wm_task *own, const wm_task *first) {
 
 wefft_status wm_compare_tasks(const wm_task *own, const wm_task *first) {
     const char *field = first_difference(own, first);
-    return field ? INVALID("its problem differs from rank 0's in %s", field) : WEFFT_OK;
+    return field ? WF_INVALID("its problem differs from rank 0's in %s", field) : WEFFT_OK;
 }

@@ -19,12 +19,12 @@ wefft_status wm_team_create(MPI_Comm comm, wm_team *team) {
     MPI_Initialized(&started);
     MPI_Finalized(&ended);
     if (!started || ended)
-        return WF_FAIL(WEFFT_ERROR_INVALID, "MPI is not running: call MPI_Init first");
+        return WF_INVALID("MPI is not running: call MPI_Init first");
     if (comm == MPI_COMM_NULL)
-        return WF_FAIL(WEFFT_ERROR_INVALID, "comm is MPI_COMM_NULL");
+        return WF_INVALID("comm is MPI_COMM_NULL");
     WF_TRY(wm_check_mpi(MPI_Comm_test_inter(comm, &joins_groups)));
     if (joins_groups)
-        return WF_FAIL(WEFFT_ERROR_INVALID, "comm is an intercommunicator");
+        return WF_INVALID("comm is an intercommunicator");
     WF_TRY(wm_check_mpi(MPI_Comm_size(comm, &team->size)));
     WF_TRY(wm_check_mpi(MPI_Comm_rank(comm, &team->me)));
     return wm_check_mpi(MPI_Comm_dup(comm, &team->comm));

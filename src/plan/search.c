@@ -254,9 +254,8 @@ static wefft_status follow_best_ways(search *state, wf_route *route) {
         if (state->out_of_memory)
             return WF_OUT_OF_HOST_MEMORY();
         if (isinf(next.cost) || 2 * route->leg_count + 2 >= WF_MAX_LEGS)
-            return WF_FAIL(WEFFT_ERROR_UNSUPPORTED,
-                           "the transform cannot be cut into tiles of %lld bytes",
-                           (long long)state->job->limits->tile_bytes);
+            return WF_UNSUPPORTED("the transform cannot be cut into tiles of %lld bytes",
+                                  (long long)state->job->limits->tile_bytes);
         int turn = route->leg_count;
         route->legs[route->leg_count++] = next.leg;
         at = next.to;

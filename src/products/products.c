@@ -28,8 +28,7 @@ static wefft_status choose_route(wf_products *products) {
     if (forced && strcmp(forced, "own") == 0)
         return use_own(products);
     if (forced && *forced)
-        return WF_FAIL(WEFFT_ERROR_INVALID, "WEFFT_PRODUCTS is \"%s\", and must be blas or own",
-                       forced);
+        return WF_INVALID("WEFFT_PRODUCTS is \"%s\", and must be blas or own", forced);
 
     double operations = 2.0 * multiplications(list) * list->rows * list->size * list->size;
     if (operations < (on_gpu ? LEAST_FOR_GPU_BLAS : LEAST_FOR_CPU_BLAS))

@@ -100,7 +100,7 @@ static int open_directory(const wf_disk *disk) {
 static wefft_status refuse_directory(const char *path, int error) {
     char reason[128] = "";
     (void)strerror_r(error, reason, sizeof reason);
-    return WF_FAIL(WEFFT_ERROR_INVALID, "cannot write to the directory \"%s\": %s", path, reason);
+    return WF_INVALID("cannot write to the directory \"%s\": %s", path, reason);
 }
 
 wefft_status wf_disk_for_precompiling(const char *directory, wf_disk *disk) {

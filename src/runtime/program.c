@@ -54,14 +54,12 @@ static wefft_status check_shape(const wf_gpu *gpu, const wf_launch *launch, cons
     if (gpu->max_grid_threads && launch->threads > 0)
         max_blocks = wf_min(max_blocks, gpu->max_grid_threads / launch->threads);
     if (launch->blocks > max_blocks)
-        return WF_FAIL(WEFFT_ERROR_UNSUPPORTED,
-                       "%s needs %lld blocks, and %s launches at most %lld", launch->name,
-                       (long long)launch->blocks, gpu->name, (long long)max_blocks);
+        return WF_UNSUPPORTED("%s needs %lld blocks, and %s launches at most %lld", launch->name,
+                              (long long)launch->blocks, gpu->name, (long long)max_blocks);
     *fit = kernel->fit;
     if (*fit != WF_FITS)
-        return WF_FAIL(WEFFT_ERROR_UNSUPPORTED,
-                       "%s cannot run %s with %d threads in clusters of %d", gpu->name,
-                       launch->name, launch->threads, launch->cluster);
+        return WF_UNSUPPORTED("%s cannot run %s with %d threads in clusters of %d", gpu->name,
+                              launch->name, launch->threads, launch->cluster);
     return WEFFT_OK;
 }
 

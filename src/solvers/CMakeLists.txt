@@ -1,7 +1,7 @@
 add_subdirectory(planewave)
 add_subdirectory(rz)
 target_sources(wefft_objects PRIVATE r2r.c r2r_line.c)
-target_sources(wefft_objects PRIVATE convolve.c fast_length.c kernel_spectrum.c pme.c
+target_sources(wefft_objects PRIVATE convolution.c fast_length.c kernel_spectrum.c pme.c
   pme_inputs.c pme_op.c)
 
 # In any build type: the op's loops are much of a PME step on the CPU, and need the vectoriser.

@@ -1,5 +1,5 @@
 /* The length to pad to, by the planner's own estimate of the work. */
-#include <wefft/convolve.h>
+#include <wefft/convolution.h>
 
 #include "plan/line.h"
 

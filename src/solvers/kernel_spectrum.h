@@ -4,7 +4,7 @@
 
 #include "api/request.h"
 
-#include <wefft/convolve.h>
+#include <wefft/convolution.h>
 
 /* Along one axis, output i takes input j times the tap `first + i - j` of the kernel, after any
  * reversal. Only the taps with a lag i - j from least_lag to most_lag ever count, and each lies at

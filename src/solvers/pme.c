@@ -7,8 +7,6 @@
 
 #include <stdlib.h>
 
-#define INVALID(...) WF_FAIL(WEFFT_ERROR_INVALID, __VA_ARGS__)
-
 /* Its address marks the plans that were made here. */
 static const char PME_PLAN;
 
@@ -49,9 +47,9 @@ wefft_status wefft_pme_plan_create(wefft_device *device, const wefft_pme_problem
 wefft_status wefft_pme_execute(const wefft_plan *plan, const wefft_pme_step *step,
                                const wefft_args *args) {
     if (!plan)
-        return INVALID("plan is NULL");
+        return WF_INVALID("plan is NULL");
     if (plan->request.solver != &PME_PLAN)
-        return INVALID("plan was not made by wefft_pme_plan_create");
+        return WF_INVALID("plan was not made by wefft_pme_plan_create");
     double parameters[WF_PME_PARAMETERS];
     wefft_args known_args;
     WF_TRY(wf_pme_read_step(step, args, plan->request.storage, parameters, &known_args));

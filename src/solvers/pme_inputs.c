@@ -11,8 +11,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define INVALID(...) WF_FAIL(WEFFT_ERROR_INVALID, __VA_ARGS__)
-
 enum { LEAST_ORDER = 3, MOST_ORDER = 12 };
 
 /* The op adds indices as 32-bit integers, and f32 must hold each exactly. */
@@ -52,8 +50,8 @@ static wefft_status check_moduli(const wefft_pme_problem *problem) {
         for (int64_t k = 0; problem->moduli[axis] && k < table_length(problem, axis); k++) {
             double modulus = problem->moduli[axis][k];
             if (!isfinite(modulus) || modulus < 1 / limit || modulus > limit)
-                return INVALID("problem.moduli[%d][%lld] is %g, and must be from %g to %g", axis,
-                               (long long)k, modulus, 1 / limit, limit);
+                return WF_INVALID("problem.moduli[%d][%lld] is %g, and must be from %g to %g", axis,
+                                  (long long)k, modulus, 1 / limit, limit);
         }
     }
     return WEFFT_OK;
@@ -87,15 +85,15 @@ wefft_status wf_pme_make_table(const wefft_pme_problem *problem, void **table, i
 /* What is not checked here is checked as a part of the round trip. */
 static wefft_status check_problem(const wefft_pme_problem *problem) {
     if (problem->precision != WEFFT_F32 && problem->precision != WEFFT_F64)
-        return INVALID("problem.precision is %d, and PME takes WEFFT_F32 or WEFFT_F64",
-                       (int)problem->precision);
+        return WF_INVALID("problem.precision is %d, and PME takes WEFFT_F32 or WEFFT_F64",
+                          (int)problem->precision);
     if (problem->order != 0 && (problem->order < LEAST_ORDER || problem->order > MOST_ORDER))
-        return INVALID("problem.order is %d, and must be from %d to %d", problem->order,
-                       LEAST_ORDER, MOST_ORDER);
+        return WF_INVALID("problem.order is %d, and must be from %d to %d", problem->order,
+                          LEAST_ORDER, MOST_ORDER);
     for (int axis = 0; axis < 3; axis++)
         if (problem->shape[axis] < 1 || problem->shape[axis] > LONGEST_AXIS)
-            return INVALID("problem.shape[%d] is %lld, and must be from 1 to %d", axis,
-                           (long long)problem->shape[axis], LONGEST_AXIS);
+            return WF_INVALID("problem.shape[%d] is %lld, and must be from 1 to %d", axis,
+                              (long long)problem->shape[axis], LONGEST_AXIS);
     return check_moduli(problem);
 }
 
@@ -126,14 +124,14 @@ static wefft_status check_step(const wefft_pme_step *step) {
     for (int row = 0; row < 3; row++)
         for (int column = 0; column < 3; column++)
             if (!is_moderate(step->cell[row][column]))
-                return INVALID("step.cell[%d][%d] is %g, and must be finite and within %g", row,
-                               column, step->cell[row][column], LARGEST_INPUT);
+                return WF_INVALID("step.cell[%d][%d] is %g, and must be finite and within %g", row,
+                                  column, step->cell[row][column], LARGEST_INPUT);
     if (!is_moderate(step->beta) || step->beta < 1 / LARGEST_INPUT)
-        return INVALID("step.beta is %g, and must be positive, from %g to %g", step->beta,
-                       1 / LARGEST_INPUT, LARGEST_INPUT);
+        return WF_INVALID("step.beta is %g, and must be positive, from %g to %g", step->beta,
+                          1 / LARGEST_INPUT, LARGEST_INPUT);
     if (!is_moderate(step->prefactor))
-        return INVALID("step.prefactor is %g, and must be finite and within %g", step->prefactor,
-                       LARGEST_INPUT);
+        return WF_INVALID("step.prefactor is %g, and must be finite and within %g", step->prefactor,
+                          LARGEST_INPUT);
     return WEFFT_OK;
 }
 
@@ -155,14 +153,14 @@ static wefft_status check_extents(const wefft_pme_step *step, double normals[3][
     for (int axis = 0; axis < 3; axis++)
         box *= sqrt(dot(step->cell[axis], step->cell[axis]));
     if (volume <= FLATTEST_CELL * box || volume < DBL_MIN)
-        return INVALID("step.cell has no volume: its rows must be independent");
+        return WF_INVALID("step.cell has no volume: its rows must be independent");
     for (int axis = 0; axis < 3; axis++) {
         double length = sqrt(dot(step->cell[axis], step->cell[axis]));
         double area = sqrt(dot(normals[axis], normals[axis]));
         if (step->beta * volume < least * area || step->beta * length > most)
-            return INVALID("step.beta times the cell's size along row %d is not from %g to %g: "
-                           "are they in the same unit?",
-                           axis, least, most);
+            return WF_INVALID("step.beta times the cell's size along row %d is not from %g to %g: "
+                              "are they in the same unit?",
+                              axis, least, most);
     }
     return WEFFT_OK;
 }
@@ -181,7 +179,7 @@ static wefft_status find_parameters(const wefft_pme_step *step, wefft_precision 
     double prefactor = step->prefactor == 0 ? 1 : step->prefactor;
     parameters[WF_PME_FACTOR] = prefactor * pi / (fabs(determinant) * step->beta * step->beta);
     if (precision == WEFFT_F32 && fabs(parameters[WF_PME_FACTOR]) > FLT_MAX)
-        return INVALID("step.prefactor is %g, too large for f32 with this cell", prefactor);
+        return WF_INVALID("step.prefactor is %g, too large for f32 with this cell", prefactor);
     return WEFFT_OK;
 }
 
@@ -192,8 +190,9 @@ wefft_status wf_pme_read_step(const wefft_pme_step *step, const wefft_args *give
     WF_TRY(wf_read_tagged(step, &known, sizeof known, "step", "WEFFT_PME_STEP_INIT"));
     WF_TRY(wf_read_tagged(given, args, sizeof *args, "args", "WEFFT_ARGS_INIT"));
     if (args->parameter_count != 0)
-        return INVALID("args.parameter_count is %d, but a PME plan's parameters come from `step`",
-                       args->parameter_count);
+        return WF_INVALID(
+            "args.parameter_count is %d, but a PME plan's parameters come from `step`",
+            args->parameter_count);
     args->size = sizeof *args;
     args->parameters = parameters;
     args->parameter_count = WF_PME_PARAMETERS;

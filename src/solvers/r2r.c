@@ -7,15 +7,12 @@
 
 static wefft_status check_axis(int axis, int64_t length, int kind) {
     if (kind < WEFFT_DCT1 || kind > WEFFT_DST4)
-        return WF_FAIL(WEFFT_ERROR_INVALID,
-                       "problem.r2r_kinds[%d] is %d, which is not a wefft_r2r_kind", axis, kind);
+        return WF_INVALID("problem.r2r_kinds[%d] is %d, which is not a wefft_r2r_kind", axis, kind);
     if (kind == WEFFT_DCT1 && length == 1)
-        return WF_FAIL(WEFFT_ERROR_INVALID,
-                       "problem.shape[%d] is 1, and a DCT-I needs a length of at least 2", axis);
+        return WF_INVALID("problem.shape[%d] is 1, and a DCT-I needs a length of at least 2", axis);
     if (length > WF_MAX_R2R_LENGTH)
-        return WF_FAIL(WEFFT_ERROR_UNSUPPORTED,
-                       "problem.shape[%d] is %lld, and the longest DCT or DST has %d points", axis,
-                       (long long)length, WF_MAX_R2R_LENGTH);
+        return WF_UNSUPPORTED("problem.shape[%d] is %lld, and the longest DCT or DST has %d points",
+                              axis, (long long)length, WF_MAX_R2R_LENGTH);
     return WEFFT_OK;
 }
 
@@ -24,11 +21,10 @@ static wefft_status check(const wf_problem *problem, const wefft_r2r_kind *kinds
         if (problem->axes[axis].transformed)
             WF_TRY(check_axis(axis, problem->axes[axis].length, (int)kinds[axis]));
     if (problem->sign == WEFFT_BACKWARD)
-        return WF_FAIL(WEFFT_ERROR_INVALID, "problem.direction is WEFFT_BACKWARD, but a DCT or DST "
-                                            "is undone by choosing its inverse kind");
+        return WF_INVALID("problem.direction is WEFFT_BACKWARD, but a DCT or DST "
+                          "is undone by choosing its inverse kind");
     if (problem->storage != wf_arithmetic(problem->storage))
-        return WF_FAIL(WEFFT_ERROR_UNSUPPORTED,
-                       "problem.precision is a half format, and WEFFT_R2R needs f32 or f64");
+        return WF_UNSUPPORTED("problem.precision is a half format, and WEFFT_R2R needs f32 or f64");
     return WEFFT_OK;
 }
 

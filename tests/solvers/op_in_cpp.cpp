@@ -1,5 +1,5 @@
 /* The public headers as C++, and an op's loops from a C++ compiler, run on two points. */
-#include <wefft/convolve.h>
+#include <wefft/convolution.h>
 #include <wefft/op.h>
 #include <wefft/pme.h>
 #include <wefft/rz.h>

@@ -6,7 +6,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <wefft/convolve.h>
+#include <wefft/convolution.h>
 
 typedef struct convolution_case {
     wefft_convolution_problem problem;
@@ -23,14 +23,15 @@ static bool is_batch(const convolution_case *test, int axis) {
 static strided whole_shape(const convolution_case *test) {
     strided whole = test->in;
     for (int axis = 0; axis < whole.rank; axis++)
-        if (!is_batch(test, axis) && test->problem.mode != WEFFT_CIRCULAR)
+        if (!is_batch(test, axis) && test->problem.mode != WEFFT_CONVOLUTION_CIRCULAR)
             whole.shape[axis] += test->kernel.shape[axis] - 1;
     return whole;
 }
 
 /* Where the output starts in the whole, as SciPy has it: in the middle. */
 static int64_t crop_start(const convolution_case *test, const strided *whole, int axis) {
-    if (!is_batch(test, axis) && test->problem.mode == WEFFT_CIRCULAR && test->problem.correlate)
+    if (!is_batch(test, axis) && test->problem.mode == WEFFT_CONVOLUTION_CIRCULAR &&
+        test->problem.correlate)
         return test->kernel.shape[axis] - 1;
     return (whole->shape[axis] - test->out.shape[axis]) / 2;
 }
@@ -97,7 +98,7 @@ static double expected_rms(const convolution_case *test) {
         for (int64_t i = 0; i < test->out.shape[axis]; i++) {
             int64_t at = crop_start(test, &whole, axis) + i;
             double overlap = fmin((double)(at + 1), (double)(whole.shape[axis] - at));
-            total += test->problem.mode == WEFFT_CIRCULAR
+            total += test->problem.mode == WEFFT_CONVOLUTION_CIRCULAR
                          ? most
                          : fmin(overlap, fmin(most, (double)test->in.shape[axis]));
         }
@@ -110,7 +111,8 @@ static double expected_rms(const convolution_case *test) {
 /* Three transforms. A linear mode pads to a smooth length, of about the longer array's or more. */
 static double relative_bound(const convolution_case *test, int passes) {
     strided circle = test->in;
-    for (int axis = 0; axis < circle.rank && test->problem.mode != WEFFT_CIRCULAR; axis++)
+    for (int axis = 0; axis < circle.rank && test->problem.mode != WEFFT_CONVOLUTION_CIRCULAR;
+         axis++)
         circle.shape[axis] = wefft_next_fast_length(
             (int64_t)fmax((double)test->in.shape[axis], (double)test->out.shape[axis]));
     double bound = 3 * transform_bound(&circle, test->problem.batch_axes);
@@ -136,17 +138,17 @@ static void choose_kernel_shape(random_stream *random, convolution_case *test) {
         int64_t n = problem->shape[axis] = test->in.shape[axis];
         const int64_t longest[] = {4, n, n, 2 * n + 2};
         int64_t taps = random_between(random, 1, longest[random_between(random, 0, 3)]);
-        if (problem->mode == WEFFT_CIRCULAR && taps > n)
+        if (problem->mode == WEFFT_CONVOLUTION_CIRCULAR && taps > n)
             taps = n;
         if (is_batch(test, axis))
             taps = random_one_in(random, 3) ? n : 1;
         bool may_be_zero = is_batch(test, axis) && taps == 1;
         problem->kernel_shape[axis] = may_be_zero ? random_between(random, 0, 1) : taps;
         test->kernel.shape[axis] = taps;
-        const int64_t outputs[] = {[WEFFT_FULL] = n + taps - 1,
-                                   [WEFFT_SAME] = n,
-                                   [WEFFT_VALID] = llabs(n - taps) + 1,
-                                   [WEFFT_CIRCULAR] = n};
+        const int64_t outputs[] = {[WEFFT_CONVOLUTION_FULL] = n + taps - 1,
+                                   [WEFFT_CONVOLUTION_SAME] = n,
+                                   [WEFFT_CONVOLUTION_VALID] = llabs(n - taps) + 1,
+                                   [WEFFT_CONVOLUTION_CIRCULAR] = n};
         test->out.shape[axis] = is_batch(test, axis) ? n : outputs[problem->mode];
     }
 }
@@ -260,14 +262,14 @@ static void known_values(wefft_device *device) {
         bool correlate;
         int inputs, outputs, values[8];
     } ROWS[] = {
-        {WEFFT_FULL, false, 5, 8, {1, 12, 123, 1234, 2345, 3450, 4500, 5000}},
-        {WEFFT_SAME, false, 5, 5, {12, 123, 1234, 2345, 3450}},
-        {WEFFT_SAME, false, 2, 2, {12, 120}},
-        {WEFFT_SAME, true, 5, 5, {2100, 3210, 4321, 5432, 543}},
-        {WEFFT_VALID, false, 5, 2, {1234, 2345}},
-        {WEFFT_VALID, true, 2, 3, {2100, 210, 21}},
-        {WEFFT_CIRCULAR, false, 5, 5, {3451, 4512, 5123, 1234, 2345}},
-        {WEFFT_CIRCULAR, true, 5, 5, {4321, 5432, 1543, 2154, 3215}},
+        {WEFFT_CONVOLUTION_FULL, false, 5, 8, {1, 12, 123, 1234, 2345, 3450, 4500, 5000}},
+        {WEFFT_CONVOLUTION_SAME, false, 5, 5, {12, 123, 1234, 2345, 3450}},
+        {WEFFT_CONVOLUTION_SAME, false, 2, 2, {12, 120}},
+        {WEFFT_CONVOLUTION_SAME, true, 5, 5, {2100, 3210, 4321, 5432, 543}},
+        {WEFFT_CONVOLUTION_VALID, false, 5, 2, {1234, 2345}},
+        {WEFFT_CONVOLUTION_VALID, true, 2, 3, {2100, 210, 21}},
+        {WEFFT_CONVOLUTION_CIRCULAR, false, 5, 5, {3451, 4512, 5123, 1234, 2345}},
+        {WEFFT_CONVOLUTION_CIRCULAR, true, 5, 5, {4321, 5432, 1543, 2154, 3215}},
     };
     for (int i = 0; i < COUNT_OF(ROWS); i++) {
         convolution_case test = {.problem = {WEFFT_CONVOLUTION_PROBLEM_INIT, .mode = ROWS[i].mode,
@@ -292,7 +294,7 @@ static void overlapping_inputs(wefft_device *device) {
     enum { ITEMS = 3, FRAME = 20, TAPS = 5, OUTPUTS = FRAME - TAPS + 1 };
     for (int hop = 0; hop <= OUTPUTS; hop += OUTPUTS) {
         convolution_case test = {
-            .problem = {WEFFT_CONVOLUTION_PROBLEM_INIT, .mode = WEFFT_VALID, .rank = 2,
+            .problem = {WEFFT_CONVOLUTION_PROBLEM_INIT, .mode = WEFFT_CONVOLUTION_VALID, .rank = 2,
                         .batch_axes = 1, .shape = {ITEMS, FRAME}, .in_strides = {hop, 1},
                         .kernel_shape = {ITEMS, TAPS}},
             .in = {.rank = 2, .shape = {ITEMS, FRAME}, .strides = {hop, 1}},
@@ -350,7 +352,8 @@ static void bad_input(wefft_device *device) {
     REFUSES(problem.kernel_shape[1] = INT64_MAX, "problem.kernel_shape[1]");
     REFUSES(problem.kernel_shape[1] = INT64_C(1) << 47, "overflow");
     REFUSES(problem.kernel_strides[1] = INT64_MIN, "problem.kernel_strides");
-    REFUSES((problem.mode = WEFFT_CIRCULAR, problem.kernel_shape[1] = 9), "circular kernel");
+    REFUSES((problem.mode = WEFFT_CONVOLUTION_CIRCULAR, problem.kernel_shape[1] = 9),
+            "circular kernel");
     /* Rows of 8 would hold the input, but not the 9 outputs. */
     REFUSES((problem.out_strides[0] = 8, problem.out_strides[1] = 1), "overlap");
 }

@@ -46,7 +46,7 @@ static void check_hartree_energy(wefft_device *device, map_kind kind, int64_t n)
     drawn_map drawn = draw_map(&(random_stream){.seed = 1}, kind, 3, (int64_t[]){n, n, n});
     int64_t cells = n * n * n, count = drawn.map.count;
     wefft_planewave_problem problem = {WEFFT_PLANEWAVE_PROBLEM_INIT, .precision = WEFFT_F64,
-                                       .real_grid = true, .scale = 1 / (double)cells};
+                                       .real_grid = true, .batch = 1, .scale = 1 / (double)cells};
     wefft_plan *plan = plan_alone(device, &drawn.map, &problem);
     wide *density = allocate(cells, sizeof *density);
     for (int64_t cell = 0; cell < cells; cell++)
@@ -187,6 +187,21 @@ static void check_distributed_stages(wefft_device *device) {
     free_map(&drawn);
 }
 
+/* A rank may hold no bands. With no buffers at all, any access would fault. */
+static void check_no_bands(wefft_device *device) {
+    random_stream random = {.seed = 5};
+    drawn_map drawn = draw_map(&random, SCATTERED_PAIRS, 2, (int64_t[]){6, 10});
+    for (int kind = WEFFT_GRID_TO_LIST; kind <= WEFFT_APPLY_POTENTIAL; kind++) {
+        wefft_planewave_problem problem = {WEFFT_PLANEWAVE_PROBLEM_INIT, .kind = kind};
+        wefft_plan *plan = plan_alone(device, &drawn.map, &problem);
+        wefft_args args = {WEFFT_ARGS_INIT, .arrays = &(wefft_buffer){0},
+                           .array_count = kind == WEFFT_APPLY_POTENTIAL};
+        REQUIRE(wefft_execute(plan, &args) == WEFFT_OK);
+        wefft_plan_destroy(plan);
+    }
+    free_map(&drawn);
+}
+
 typedef struct planning {
     pthread_t thread;
     wefft_planewave_basis *basis;
@@ -237,7 +252,7 @@ static void require_bad_scatter(wefft_device *device, const int32_t *index, cons
                                 const char *words) {
     wefft_planewave_basis *basis =
         create_basis(device, SMALL_MAP(.count = 3, .index = index, .mirror = mirror));
-    wefft_planewave_problem problem = {WEFFT_PLANEWAVE_PROBLEM_INIT};
+    wefft_planewave_problem problem = {WEFFT_PLANEWAVE_PROBLEM_INIT, .batch = 1};
     wefft_plan_destroy(create_plan(basis, &problem));
     for (problem.kind = WEFFT_LIST_TO_GRID; problem.kind <= WEFFT_APPLY_POTENTIAL; problem.kind++) {
         wefft_plan *plan = NULL;
@@ -300,6 +315,7 @@ static void fixed_checks(wefft_device *device) {
     check_lists_in_shells(device);
     check_named_target();
     check_distributed_stages(device);
+    check_no_bands(device);
     check_threads_share_a_basis(device);
     check_bad_maps(device);
     check_bad_problems(device);

@@ -1,7 +1,7 @@
 /* Every kind of plan that the library makes. */
 #include "stress/subject.h"
 
-#include <wefft/convolve.h>
+#include <wefft/convolution.h>
 #include <wefft/planewave.h>
 #include <wefft/pme.h>
 #include <wefft/rz.h>
@@ -12,7 +12,7 @@ static wefft_status create_convolution(const scene *where, void **plan) {
     static const float TAPS[] = {1, -2, 3, 5, 0.5F, -1};
     wefft_convolution_problem problem = {
         WEFFT_CONVOLUTION_PROBLEM_INIT,
-        .mode = WEFFT_SAME,
+        .mode = WEFFT_CONVOLUTION_SAME,
         .rank = 3,
         .batch_axes = 1,
         .shape = {where->shape[0], where->shape[1], where->shape[2]},
@@ -63,7 +63,7 @@ static wefft_status create_waves(const scene *where, void **plan) {
     wefft_planewave_kind kind = (wefft_planewave_kind)where->subject->kind;
     wefft_planewave_problem problem = {WEFFT_PLANEWAVE_PROBLEM_INIT, .kind = kind,
                                        .precision = where->subject->precision,
-                                       .real_grid = kind != WEFFT_APPLY_POTENTIAL};
+                                       .real_grid = kind != WEFFT_APPLY_POTENTIAL, .batch = 1};
     return wefft_planewave_plan_create(where->basis, &problem, (wefft_plan **)plan);
 }
 

@@ -222,8 +222,7 @@ static wefft_status adopt_context(wf_cuda *cuda, wf_cu_context context) {
     if (!context)
         WF_TRY(wf_cuda_check(cuda, cuda->api.current_context(&context), "get the current context"));
     if (!context)
-        return WF_FAIL(WEFFT_ERROR_INVALID,
-                       "context is NULL, and this thread has no current CUDA context");
+        return WF_INVALID("context is NULL, and this thread has no current CUDA context");
     cuda->context = context;
 
     wf_cuda_visit visit;
@@ -247,8 +246,8 @@ static wefft_status assume_target(wf_cuda *cuda, const char *name) {
     wf_gpu *gpu = &cuda->gpu;
     int architecture = parse_architecture(name);
     if (!wf_nvidia_limits(architecture, &gpu->limits))
-        return WF_FAIL(WEFFT_ERROR_INVALID,
-                       "target \"cuda:%s\" is unknown: CUDA's are " WF_NVIDIA_TARGET_NAMES, name);
+        return WF_INVALID("target \"cuda:%s\" is unknown: CUDA's are " WF_NVIDIA_TARGET_NAMES,
+                          name);
     WF_TRY(find_compiler(cuda, architecture, INT_MAX));
     gpu->limits.cluster = largest_cluster(&cuda->compiler);
     gpu->limits.early_launch &= cuda->compiler.architecture >= 90;

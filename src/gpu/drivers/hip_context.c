@@ -220,8 +220,7 @@ static bool has_known_features(const char *name) {
 static wefft_status assume_target(wf_hip *hip, const char *name) {
     wf_gpu *gpu = &hip->shared.gpu;
     if (!wf_amd_limits(name, &gpu->limits) || !has_known_features(name))
-        return WF_FAIL(WEFFT_ERROR_INVALID,
-                       "target \"hip:%s\" is unknown: HIP's are " WF_AMD_TARGET_NAMES, name);
+        return WF_INVALID("target \"hip:%s\" is unknown: HIP's are " WF_AMD_TARGET_NAMES, name);
     (void)snprintf(hip->architecture, sizeof hip->architecture, "%s", name);
     WF_TRY(find_compiler(hip, 0));
     gpu->absent = true;

@@ -43,7 +43,7 @@ static wefft_status measure(wf_gpu *gpu, void *handle, int64_t *bytes) {
         result = cl->api.memory_info(handle, WF_CL_MEM_CONTEXT, sizeof context, &context, NULL);
     WF_TRY(wf_opencl_check(result, "inspect the buffer"));
     if (context != cl->context)
-        return WF_FAIL(WEFFT_ERROR_INVALID, "the buffer belongs to another OpenCL context");
+        return WF_INVALID("the buffer belongs to another OpenCL context");
     *bytes = (int64_t)size;
     return WEFFT_OK;
 }
@@ -243,8 +243,8 @@ static wefft_status use_callers_queue(chain *links, wf_cl_queue queue) {
             cl->api.queue_info(queue, WF_CL_QUEUE_PROPERTIES, sizeof properties, &properties, NULL);
     WF_TRY(wf_opencl_check(result, "inspect args.queue"));
     if (context != cl->context || device != cl->device)
-        return WF_FAIL(WEFFT_ERROR_INVALID, "args.queue belongs to another OpenCL %s than the plan",
-                       context != cl->context ? "context" : "device");
+        return WF_INVALID("args.queue belongs to another OpenCL %s than the plan",
+                          context != cl->context ? "context" : "device");
     links->queue = queue;
     links->out_of_order = (properties & WF_CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0;
     return WEFFT_OK;

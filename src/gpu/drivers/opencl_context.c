@@ -263,12 +263,12 @@ static wefft_status open_numbered(wf_opencl *cl, int index, bool gpus_only) {
 
 static wefft_status adopt_context(wf_opencl *cl, wf_cl_context context, wf_cl_device device) {
     if (!context || !device)
-        return WF_FAIL(WEFFT_ERROR_INVALID, "%s is NULL", context ? "device_id" : "context");
+        return WF_INVALID("%s is NULL", context ? "device_id" : "context");
     device_list list;
     WF_TRY(load_library(cl));
     list_devices(cl, &list);
     if (is_too_old(cl, device))
-        return WF_FAIL(WEFFT_ERROR_UNSUPPORTED, "the device is older than OpenCL 1.2");
+        return WF_UNSUPPORTED("the device is older than OpenCL 1.2");
     WF_TRY(wf_opencl_check(cl->api.retain_context(context), "retain the context"));
     cl->context = context;
     return attach_device(cl, device, &list);

@@ -9,12 +9,17 @@
 wefft_status wefft_planewave_basis_create(wefft_device *device, const wefft_planewave_map *map,
                                           wefft_planewave_basis **basis) {
     if (!basis)
-        return WF_FAIL(WEFFT_ERROR_INVALID, "basis is NULL");
+        return WF_INVALID("basis is NULL");
     *basis = NULL;
     wefft_planewave_basis *made = calloc(1, sizeof *made);
-    if (!made)
+    wf_packings *packings = calloc(1, sizeof *packings);
+    if (!made || !packings) {
+        free(made);
+        free(packings);
         return WF_OUT_OF_HOST_MEMORY();
-    pthread_mutex_init(&made->lock, NULL);
+    }
+    pthread_mutex_init(&packings->lock, NULL);
+    made->packings = packings;
     made->device = wf_device_hold(wf_device_or_default(device));
     wefft_status status = wf_map_read(map, &made->map);
     if (status == WEFFT_OK)
@@ -34,14 +39,15 @@ static void destroy_shared(wf_shared_packing *shared) {
 void wefft_planewave_basis_destroy(wefft_planewave_basis *basis) {
     if (!basis)
         return;
-    while (basis->packings) {
-        wf_shared_packing *shared = basis->packings;
-        basis->packings = shared->next;
+    while (basis->packings->first) {
+        wf_shared_packing *shared = basis->packings->first;
+        basis->packings->first = shared->next;
         destroy_shared(shared);
     }
     wf_map_free(&basis->map);
     wefft_device_close(basis->device);
-    pthread_mutex_destroy(&basis->lock);
+    pthread_mutex_destroy(&basis->packings->lock);
+    free(basis->packings);
     free(basis);
 }
 
@@ -50,28 +56,28 @@ static bool same_key(wf_packing_key a, wf_packing_key b) {
            a.cropped == b.cropped;
 }
 
-static wefft_status find_or_pack(wefft_planewave_basis *basis, wf_packing_key key,
+static wefft_status find_or_pack(const wefft_planewave_basis *basis, wf_packing_key key,
                                  wf_shared_packing **shared) {
-    for (*shared = basis->packings; *shared; *shared = (*shared)->next)
+    for (*shared = basis->packings->first; *shared; *shared = (*shared)->next)
         if (same_key((*shared)->packing.key, key))
             return WEFFT_OK;
     wf_shared_packing *made = malloc(sizeof *made);
     if (!made)
         return WF_OUT_OF_HOST_MEMORY();
-    *made = (wf_shared_packing){.next = basis->packings, .hermitian = -1};
+    *made = (wf_shared_packing){.next = basis->packings->first, .hermitian = -1};
     wefft_status status = wf_pack(&basis->map, key, &made->packing);
     if (status == WEFFT_OK)
-        *shared = basis->packings = made;
+        *shared = basis->packings->first = made;
     else
         destroy_shared(made);
     return status;
 }
 
-wefft_status wf_basis_packing(wefft_planewave_basis *basis, wf_packing_key key,
+wefft_status wf_basis_packing(const wefft_planewave_basis *basis, wf_packing_key key,
                               wf_shared_packing **shared) {
-    pthread_mutex_lock(&basis->lock);
+    pthread_mutex_lock(&basis->packings->lock);
     wefft_status status = find_or_pack(basis, key, shared);
-    pthread_mutex_unlock(&basis->lock);
+    pthread_mutex_unlock(&basis->packings->lock);
     return status;
 }
 
@@ -90,15 +96,15 @@ static wefft_status upload_table(const wefft_planewave_basis *basis, wf_shared_p
     return status;
 }
 
-wefft_status wf_basis_table(wefft_planewave_basis *basis, wf_shared_packing *shared, wf_lookup kind,
-                            wf_constant **table) {
+wefft_status wf_basis_table(const wefft_planewave_basis *basis, wf_shared_packing *shared,
+                            wf_lookup kind, wf_constant **table) {
     /* Only a mirror makes these two differ. */
     if (kind == WF_GATHERED && !shared->packing.key.with_mirror)
         kind = WF_SCATTERED;
-    pthread_mutex_lock(&basis->lock);
+    pthread_mutex_lock(&basis->packings->lock);
     wefft_status status = shared->tables[kind] ? WEFFT_OK : upload_table(basis, shared, kind);
     *table = shared->tables[kind];
-    pthread_mutex_unlock(&basis->lock);
+    pthread_mutex_unlock(&basis->packings->lock);
     return status;
 }
 
@@ -118,11 +124,11 @@ static wefft_status compare_terms(const wf_map *map, wf_shared_packing *shared) 
     return shared->hermitian < 0 ? WF_OUT_OF_HOST_MEMORY() : WEFFT_OK;
 }
 
-wefft_status wf_basis_is_hermitian(wefft_planewave_basis *basis, wf_shared_packing *shared,
+wefft_status wf_basis_is_hermitian(const wefft_planewave_basis *basis, wf_shared_packing *shared,
                                    bool *hermitian) {
-    pthread_mutex_lock(&basis->lock);
+    pthread_mutex_lock(&basis->packings->lock);
     wefft_status status = shared->hermitian < 0 ? compare_terms(&basis->map, shared) : WEFFT_OK;
     *hermitian = shared->hermitian == 1;
-    pthread_mutex_unlock(&basis->lock);
+    pthread_mutex_unlock(&basis->packings->lock);
     return status;
 }

@@ -15,19 +15,24 @@ typedef struct wf_shared_packing {
     int hermitian;
 } wf_shared_packing;
 
+/* The part of a basis that planning changes. */
+typedef struct wf_packings {
+    pthread_mutex_t lock; /* also for what is added to a packing */
+    wf_shared_packing *first;
+} wf_packings;
+
 struct wefft_planewave_basis {
     wefft_device *device;
     wf_map map;
-    pthread_mutex_t lock; /* for the packings and what is added to them */
-    wf_shared_packing *packings;
+    wf_packings *packings;
 };
 
 /* Each of these works its answer out once. It lives as long as the basis. */
-wefft_status wf_basis_packing(wefft_planewave_basis *basis, wf_packing_key key,
+wefft_status wf_basis_packing(const wefft_planewave_basis *basis, wf_packing_key key,
                               wf_shared_packing **shared);
-wefft_status wf_basis_table(wefft_planewave_basis *basis, wf_shared_packing *shared, wf_lookup kind,
-                            wf_constant **table);
-wefft_status wf_basis_is_hermitian(wefft_planewave_basis *basis, wf_shared_packing *shared,
+wefft_status wf_basis_table(const wefft_planewave_basis *basis, wf_shared_packing *shared,
+                            wf_lookup kind, wf_constant **table);
+wefft_status wf_basis_is_hermitian(const wefft_planewave_basis *basis, wf_shared_packing *shared,
                                    bool *hermitian);
 
 #endif

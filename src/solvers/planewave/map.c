@@ -8,22 +8,21 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define INVALID(...) WF_FAIL(WEFFT_ERROR_INVALID, __VA_ARGS__)
-
 static int32_t cell_count(const wf_map *map) {
     return map->shape[WF_X] * map->shape[WF_Y] * map->shape[WF_Z];
 }
 
 static wefft_status read_shape(const wefft_planewave_map *given, wf_map *map) {
     if (given->rank < 0 || given->rank > WF_CUBE_RANK)
-        return INVALID("map.rank is %d, and must be from 1 to %d", given->rank, WF_CUBE_RANK);
+        return WF_INVALID("map.rank is %d, and must be from 1 to %d", given->rank, WF_CUBE_RANK);
     map->rank = given->rank ? given->rank : WF_CUBE_RANK;
     for (int axis = 0; axis < map->rank; axis++) {
         int64_t length = given->shape[axis];
         if (length < 1)
-            return INVALID("map.shape[%d] is %lld, and must be positive", axis, (long long)length);
+            return WF_INVALID("map.shape[%d] is %lld, and must be positive", axis,
+                              (long long)length);
         if (length > INT32_MAX / cell_count(map))
-            return INVALID("map.shape overflows at axis %d: a cube has under 2^31 points", axis);
+            return WF_INVALID("map.shape overflows at axis %d: a cube has under 2^31 points", axis);
         map->shape[WF_CUBE_RANK - map->rank + axis] = (int32_t)length;
     }
     return WEFFT_OK;
@@ -33,8 +32,8 @@ static wefft_status copy_cells(const wf_map *map, const int32_t *given, const ch
                                int32_t **copy) {
     for (int32_t i = 0; i < map->count; i++)
         if (given[i] < 0 || given[i] >= cell_count(map))
-            return INVALID("map.%s[%d] is %d, which is outside the cube of %d points", field, i,
-                           given[i], cell_count(map));
+            return WF_INVALID("map.%s[%d] is %d, which is outside the cube of %d points", field, i,
+                              given[i], cell_count(map));
     size_t bytes = (size_t)map->count * sizeof *given;
     *copy = malloc(bytes);
     if (!*copy)
@@ -85,12 +84,13 @@ wefft_status wf_map_read(const wefft_planewave_map *given, wf_map *map) {
     WF_TRY(wf_read_tagged(given, &known, sizeof known, "map", "WEFFT_PLANEWAVE_MAP_INIT"));
     WF_TRY(read_shape(&known, map));
     if (known.count < 0 || known.count > INT32_MAX)
-        return INVALID("map.count is %lld, and must be from 0 to 2^31-1", (long long)known.count);
+        return WF_INVALID("map.count is %lld, and must be from 0 to 2^31-1",
+                          (long long)known.count);
     map->count = (int32_t)known.count;
     if (map->count == 0)
         return WEFFT_OK;
     if (!known.index)
-        return INVALID("map.index is NULL, but map.count is %d", map->count);
+        return WF_INVALID("map.index is NULL, but map.count is %d", map->count);
     WF_TRY(copy_cells(map, known.index, "index", &map->index));
     if (known.mirror)
         WF_TRY(copy_cells(map, known.mirror, "mirror", &map->mirror));

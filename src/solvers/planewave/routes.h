@@ -13,7 +13,7 @@
 
 /* A request that is being written. */
 typedef struct wf_builder {
-    wefft_planewave_basis *basis;
+    const wefft_planewave_basis *basis;
     const wf_planewave_task *task;
     wf_request *request;
     wf_shared_packing *shared;

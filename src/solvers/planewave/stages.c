@@ -83,7 +83,7 @@ static wefft_status add_stages(wf_builder *b) {
     return WEFFT_OK;
 }
 
-static wefft_status write_request(wefft_planewave_basis *basis,
+static wefft_status write_request(const wefft_planewave_basis *basis,
                                   const wefft_planewave_problem *problem, wf_request *request) {
     wf_planewave_task task;
     WF_TRY(wf_read_planewave_task(&basis->map, problem, &task, request));
@@ -94,11 +94,11 @@ static wefft_status write_request(wefft_planewave_basis *basis,
     return WEFFT_OK;
 }
 
-wefft_status wefft_planewave_plan_create(wefft_planewave_basis *basis,
+wefft_status wefft_planewave_plan_create(const wefft_planewave_basis *basis,
                                          const wefft_planewave_problem *problem,
                                          wefft_plan **plan) {
     wf_request request = {0};
-    wefft_status written = basis ? write_request(basis, problem, &request)
-                                 : WF_FAIL(WEFFT_ERROR_INVALID, "basis is NULL");
+    wefft_status written =
+        basis ? write_request(basis, problem, &request) : WF_INVALID("basis is NULL");
     return wf_plan_create(basis ? basis->device : NULL, written, &request, plan);
 }

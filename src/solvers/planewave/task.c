@@ -7,43 +7,42 @@
 #include <float.h>
 #include <math.h>
 
-#define INVALID(...) WF_FAIL(WEFFT_ERROR_INVALID, __VA_ARGS__)
-
 static wefft_status check_choices(const wefft_planewave_problem *given) {
     int kind = (int)given->kind;
     uint32_t allowed = WEFFT_ACCUMULATE | WEFFT_CALLER_WORKSPACE | WEFFT_IN_PLACE;
     if (kind < WEFFT_GRID_TO_LIST || kind > WEFFT_APPLY_POTENTIAL)
-        return INVALID("problem.kind is %d, which is not a wefft_planewave_kind", kind);
+        return WF_INVALID("problem.kind is %d, which is not a wefft_planewave_kind", kind);
     if (given->precision != WEFFT_F32 && given->precision != WEFFT_F64)
-        return INVALID("problem.precision is %d, and must be WEFFT_F32 or WEFFT_F64",
-                       (int)given->precision);
+        return WF_INVALID("problem.precision is %d, and must be WEFFT_F32 or WEFFT_F64",
+                          (int)given->precision);
     if (given->flags & ~allowed)
-        return INVALID("problem.flags has the bits 0x%x, which plane waves do not take",
-                       given->flags & ~allowed);
+        return WF_INVALID("problem.flags has the bits 0x%x, which plane waves do not take",
+                          given->flags & ~allowed);
     if ((given->flags & WEFFT_IN_PLACE) && kind != WEFFT_APPLY_POTENTIAL)
-        return INVALID("problem.flags has WEFFT_IN_PLACE, which only WEFFT_APPLY_POTENTIAL takes");
+        return WF_INVALID(
+            "problem.flags has WEFFT_IN_PLACE, which only WEFFT_APPLY_POTENTIAL takes");
     if (given->batch < 0 || given->batch > INT32_MAX)
-        return INVALID("problem.batch is %lld, and must be from 0 to 2^31-1",
-                       (long long)given->batch);
+        return WF_INVALID("problem.batch is %lld, and must be from 0 to 2^31-1",
+                          (long long)given->batch);
     if (!(fabs(given->scale) <= (given->precision == WEFFT_F64 ? DBL_MAX : FLT_MAX)))
-        return INVALID("problem.scale is not finite in the problem's precision");
+        return WF_INVALID("problem.scale is not finite in the problem's precision");
     return WEFFT_OK;
 }
 
 static wefft_status check_against_map(const wf_map *map, const wefft_planewave_problem *given) {
     uint32_t skipped = given->batch_axes;
     if (skipped >> map->rank)
-        return INVALID("problem.batch_axes is 0x%x, which names an axis beyond rank %d", skipped,
-                       map->rank);
+        return WF_INVALID("problem.batch_axes is 0x%x, which names an axis beyond rank %d", skipped,
+                          map->rank);
     if (skipped == (1U << map->rank) - 1)
-        return INVALID("problem.batch_axes leaves no axis to transform");
+        return WF_INVALID("problem.batch_axes leaves no axis to transform");
     if (skipped && given->kind == WEFFT_APPLY_POTENTIAL)
-        return INVALID("problem.batch_axes is set, but WEFFT_APPLY_POTENTIAL needs all");
+        return WF_INVALID("problem.batch_axes is set, but WEFFT_APPLY_POTENTIAL needs all");
     if (map->clash[0] && given->kind != WEFFT_GRID_TO_LIST)
-        return INVALID("%s, and a scatter cannot put two values in one cell", map->clash);
+        return WF_INVALID("%s, and a scatter cannot put two values in one cell", map->clash);
     int64_t cells = (int64_t)map->shape[WF_X] * map->shape[WF_Y] * map->shape[WF_Z];
     if (given->batch > WF_MAX_ELEMENTS / cells)
-        return INVALID("problem.batch overflows: the cubes have at most 2^48 points in all");
+        return WF_INVALID("problem.batch overflows: the cubes have at most 2^48 points in all");
     return WEFFT_OK;
 }
 
@@ -58,7 +57,7 @@ static wefft_status place_items(wf_array *layout, int64_t batch, int64_t distanc
         fits = wf_array_span(layout, span);
     }
     if (!fits)
-        return INVALID("with %s, an array spans more than 2^48 elements", fields);
+        return WF_INVALID("with %s, an array spans more than 2^48 elements", fields);
     span->begin *= element_bytes;
     span->end *= element_bytes;
     return WEFFT_OK;
@@ -116,7 +115,7 @@ wefft_status wf_read_planewave_task(const wf_map *map, const wefft_planewave_pro
                                 .real_grid = known.real_grid || known.kind == WEFFT_APPLY_POTENTIAL,
                                 .accumulate = known.flags & WEFFT_ACCUMULATE,
                                 .transformed = ((1U << WF_CUBE_RANK) - 1) & ~skipped,
-                                .batch = known.batch ? known.batch : 1,
+                                .batch = known.batch,
                                 .scale = known.scale == 0 ? 1 : known.scale};
     wf_span list_span = {0, 0};
     WF_TRY(read_grid(map, &known, task));
@@ -128,7 +127,7 @@ wefft_status wf_read_planewave_task(const wf_map *map, const wefft_planewave_pro
     request->in_span = from_grid ? task->grid_span : list_span;
     request->out_span = to_grid ? task->grid_span : list_span;
     request->storage = task->precision;
-    request->empty = map->count == 0 && !to_grid;
+    request->empty = task->batch == 0 || (map->count == 0 && !to_grid);
     request->caller_workspace = known.flags & WEFFT_CALLER_WORKSPACE;
     request->recipe.in_place = known.flags & WEFFT_IN_PLACE;
     return WEFFT_OK;

@@ -12,8 +12,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#define INVALID(...) WF_FAIL(WEFFT_ERROR_INVALID, __VA_ARGS__)
-
 /* These keep the indices within a matrix, and the numbers of rows and planes, in 32 bits. */
 enum { MOST_NR = 1 << 14, MOST_NZ = 1 << 30, MOST_MODES = 1 << 8 };
 
@@ -27,15 +25,15 @@ static wefft_status check_count(int64_t count, int most, const char *name) {
 static wefft_status read_grid(const wefft_rz_grid *given, wefft_rz_grid *grid) {
     WF_TRY(wf_read_tagged(given, grid, sizeof *grid, "grid", "WEFFT_RZ_GRID_INIT"));
     if (grid->precision != WEFFT_F32 && grid->precision != WEFFT_F64)
-        return INVALID("grid.precision is %d, and must be WEFFT_F32 or WEFFT_F64",
-                       (int)grid->precision);
+        return WF_INVALID("grid.precision is %d, and must be WEFFT_F32 or WEFFT_F64",
+                          (int)grid->precision);
     WF_TRY(check_count(grid->nr, MOST_NR, "nr"));
     WF_TRY(check_count(grid->nz, MOST_NZ, "nz"));
     WF_TRY(check_count(grid->modes, MOST_MODES, "modes"));
     if (!isfinite(grid->radius) || !isgreater(grid->radius, 0))
-        return INVALID("grid.radius is %g, and must be positive and finite", grid->radius);
+        return WF_INVALID("grid.radius is %g, and must be positive and finite", grid->radius);
     if (!isfinite(grid->dz) || isless(grid->dz, 0))
-        return INVALID("grid.dz is %g, and must be positive and finite, or 0 for 1", grid->dz);
+        return WF_INVALID("grid.dz is %g, and must be positive and finite, or 0 for 1", grid->dz);
     grid->dz = grid->dz == 0 ? 1 : grid->dz;
     return WEFFT_OK;
 }
@@ -93,7 +91,7 @@ static wefft_status make_matrices(wefft_device *device, wefft_rz_basis *basis) {
 wefft_status wefft_rz_basis_create(wefft_device *device, const wefft_rz_grid *grid,
                                    wefft_rz_basis **basis) {
     if (!basis)
-        return INVALID("basis is NULL: there is nowhere to put the result");
+        return WF_INVALID("basis is NULL: there is nowhere to put the result");
     *basis = NULL;
     wefft_rz_grid known;
     WF_TRY(read_grid(grid, &known));

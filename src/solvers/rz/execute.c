@@ -6,8 +6,6 @@
 
 #include <stdio.h>
 
-#define INVALID(...) WF_FAIL(WEFFT_ERROR_INVALID, __VA_ARGS__)
-
 static wefft_status check_field(const wf_hankel_stage *stage, const wefft_args *args, int i,
                                 const char *name) {
     const wefft_device *device = stage->matrices->device;
@@ -15,20 +13,20 @@ static wefft_status check_field(const wf_hankel_stage *stage, const wefft_args *
     int scalar_bytes = wf_scalar_bytes(stage->task.grid.precision);
     WF_TRY(wf_check_scalars(device, field, stage->task.fields[i].span, scalar_bytes, name));
     if (wf_same_place(device, field, spectra) || wf_same_place(device, field, args->workspace))
-        return INVALID("%s starts at the same place as the spectra or the workspace", name);
+        return WF_INVALID("%s starts at the same place as the spectra or the workspace", name);
     return WEFFT_OK;
 }
 
 static wefft_status check_fields(const wf_hankel_stage *stage, const wefft_args *args) {
     const wf_rz_task *task = &stage->task;
     if ((task->forward ? args->in : args->out).handle)
-        return INVALID("args.%s is set, but the fields belong in args.arrays",
-                       task->forward ? "in" : "out");
+        return WF_INVALID("args.%s is set, but the fields belong in args.arrays",
+                          task->forward ? "in" : "out");
     if (args->array_count != task->field_count)
-        return INVALID("args.array_count is %d, but the plan has %d fields", args->array_count,
-                       task->field_count);
+        return WF_INVALID("args.array_count is %d, but the plan has %d fields", args->array_count,
+                          task->field_count);
     if (!args->arrays)
-        return INVALID("args.arrays is NULL, but args.array_count is %d", args->array_count);
+        return WF_INVALID("args.arrays is NULL, but args.array_count is %d", args->array_count);
     for (int i = 0; i < task->field_count; i++) {
         char name[32] = "";
         /* Printing is slow, so the name is made only for a failure. */

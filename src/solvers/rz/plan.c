@@ -82,7 +82,7 @@ static void destroy_stage(wf_surround *surround) {
 static wefft_status write_request(const wefft_rz_basis *basis, const wefft_rz_problem *problem,
                                   wf_hankel_stage *stage, wf_request *request) {
     if (!basis)
-        return WF_FAIL(WEFFT_ERROR_INVALID, "basis is NULL");
+        return WF_INVALID("basis is NULL");
     if (!stage)
         return WF_OUT_OF_HOST_MEMORY();
     stage->surround = (wf_surround){wf_execute_rz, describe_stage, destroy_stage, .trips = 1};
@@ -90,7 +90,7 @@ static wefft_status write_request(const wefft_rz_basis *basis, const wefft_rz_pr
     stage->matrices = wf_constant_hold(stage->task.forward ? basis->forward : basis->backward);
     const wf_gpu *gpu = stage->matrices->device->gpu;
     if (gpu && basis->grid.precision == WEFFT_F64 && !gpu->limits.fp64)
-        return WF_FAIL(WEFFT_ERROR_UNSUPPORTED, "grid.precision is f64, which %s lacks", gpu->name);
+        return WF_UNSUPPORTED("grid.precision is f64, which %s lacks", gpu->name);
     WF_TRY(create_groups(stage));
     return add_z_transform(stage, request);
 }

@@ -7,8 +7,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define INVALID(...) WF_FAIL(WEFFT_ERROR_INVALID, __VA_ARGS__)
-
 /* With the most modes, the planes can still be numbered in 32 bits. */
 enum { MOST_FIELDS = 1 << 20 };
 
@@ -17,7 +15,7 @@ enum { FIRST_FIELD_SIZE = offsetof(wefft_rz_field, plane_stride) + sizeof(int64_
 static wefft_status measure(const wf_array *layout, int element_bytes, bool is_written,
                             const char *name, wf_span *span) {
     if (!wf_array_span(layout, span))
-        return INVALID("with %s, an array spans more than 2^48 elements", name);
+        return WF_INVALID("with %s, an array spans more than 2^48 elements", name);
     span->begin *= element_bytes;
     span->end *= element_bytes;
     return is_written ? wf_check_output_layout(layout, name) : WEFFT_OK;
@@ -26,18 +24,18 @@ static wefft_status measure(const wf_array *layout, int element_bytes, bool is_w
 static wefft_status check_component(const wf_rz_task *task, int i) {
     const wefft_rz_field *field = &task->fields[i].is;
     if ((unsigned)field->component > WEFFT_RZ_AZIMUTHAL)
-        return INVALID("problem.fields[%d].component is %d, which is not a wefft_rz_component", i,
-                       (int)field->component);
+        return WF_INVALID("problem.fields[%d].component is %d, which is not a wefft_rz_component",
+                          i, (int)field->component);
     if (field->component == WEFFT_RZ_AZIMUTHAL &&
         (i == 0 || task->fields[i - 1].is.component != WEFFT_RZ_RADIAL))
-        return INVALID("problem.fields[%d] is azimuthal, but does not follow a radial field", i);
+        return WF_INVALID("problem.fields[%d] is azimuthal, but does not follow a radial field", i);
     if (field->component != WEFFT_RZ_RADIAL)
         return WEFFT_OK;
     if (i + 1 == task->field_count || task->fields[i + 1].is.component != WEFFT_RZ_AZIMUTHAL)
-        return INVALID("problem.fields[%d] is radial, but no azimuthal field follows it", i);
+        return WF_INVALID("problem.fields[%d] is radial, but no azimuthal field follows it", i);
     if (field->cell_centred != task->fields[i + 1].is.cell_centred)
-        return INVALID("problem.fields[%d] and [%d] are one vector, but differ in cell_centred", i,
-                       i + 1);
+        return WF_INVALID("problem.fields[%d] and [%d] are one vector, but differ in cell_centred",
+                          i, i + 1);
     return WEFFT_OK;
 }
 
@@ -48,7 +46,7 @@ static wefft_status complete_field(wf_rz_task *task, int i) {
     if (field->row_stride == 0)
         field->row_stride = grid->nr;
     if (field->row_stride < grid->nr || field->row_stride > INT32_MAX)
-        return INVALID(
+        return WF_INVALID(
             "problem.fields[%d].row_stride is %lld, and must be from nr = %lld to 2^31-1", i,
             (long long)field->row_stride, (long long)grid->nr);
     if (field->plane_stride == 0)
@@ -65,7 +63,7 @@ static wefft_status complete_field(wf_rz_task *task, int i) {
 static wefft_status read_spectra(const wefft_rz_problem *problem, wf_rz_task *task) {
     const wefft_rz_grid *grid = &task->grid;
     if (problem->field_count > WF_MAX_ELEMENTS / (grid->modes * grid->nz * grid->nr))
-        return INVALID("problem.field_count overflows: the spectra have at most 2^48 points");
+        return WF_INVALID("problem.field_count overflows: the spectra have at most 2^48 points");
     wf_array *layout = &task->spectra;
     *layout = (wf_array){.rank = WF_RZ_RANK,
                          .extents = {problem->field_count, grid->modes, grid->nz, grid->nr}};
@@ -85,17 +83,17 @@ wefft_status wf_read_rz_task(const wefft_rz_grid *grid, const wefft_rz_problem *
     wefft_rz_problem problem;
     WF_TRY(wf_read_tagged(given, &problem, sizeof problem, "problem", "WEFFT_RZ_PROBLEM_INIT"));
     if (problem.direction < WEFFT_FORWARD || problem.direction > WEFFT_BACKWARD)
-        return INVALID("problem.direction is %d, which is not a wefft_direction",
-                       (int)problem.direction);
+        return WF_INVALID("problem.direction is %d, which is not a wefft_direction",
+                          (int)problem.direction);
     if (problem.flags & ~(uint32_t)WEFFT_CALLER_WORKSPACE)
-        return INVALID("problem.flags is 0x%x, but an RZ plan takes only WEFFT_CALLER_WORKSPACE",
-                       problem.flags);
+        return WF_INVALID("problem.flags is 0x%x, but an RZ plan takes only WEFFT_CALLER_WORKSPACE",
+                          problem.flags);
     if (problem.field_count < 1 || problem.field_count > MOST_FIELDS)
-        return INVALID("problem.field_count is %d, and must be from 1 to %d", problem.field_count,
-                       MOST_FIELDS);
+        return WF_INVALID("problem.field_count is %d, and must be from 1 to %d",
+                          problem.field_count, MOST_FIELDS);
     if (!problem.fields)
-        return INVALID("problem.fields is NULL, but problem.field_count is %d",
-                       problem.field_count);
+        return WF_INVALID("problem.fields is NULL, but problem.field_count is %d",
+                          problem.field_count);
     if (problem.field_size == 0)
         problem.field_size = FIRST_FIELD_SIZE;
     *task = (wf_rz_task){.grid = *grid,

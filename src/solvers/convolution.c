@@ -1,5 +1,5 @@
 /* Convolution plans: a round trip on the least circle that the mode needs, times a spectrum. */
-#include <wefft/convolve.h>
+#include <wefft/convolution.h>
 
 #include "api/tagged.h"
 #include "api/validate.h"
@@ -8,8 +8,6 @@
 #include "solvers/kernel_spectrum.h"
 
 #include <string.h>
-
-#define INVALID(...) WF_FAIL(WEFFT_ERROR_INVALID, __VA_ARGS__)
 
 static bool is_batch_axis(const wefft_convolution_problem *problem, int axis) {
     return problem->batch_axes >> axis & 1;
@@ -20,17 +18,18 @@ static wefft_status check_kernel_length(const wefft_convolution_problem *problem
     long long length = problem->shape[axis];
     if (is_batch_axis(problem, axis)) {
         if (taps != 0 && taps != 1 && taps != length)
-            return INVALID("problem.kernel_shape[%d] is %lld, and along this batch axis must be "
-                           "0, 1 or %lld",
-                           axis, taps, length);
+            return WF_INVALID("problem.kernel_shape[%d] is %lld, and along this batch axis must be "
+                              "0, 1 or %lld",
+                              axis, taps, length);
     } else if (taps < 1 || taps > WF_MAX_ELEMENTS - length) {
-        return INVALID("problem.kernel_shape[%d] is %lld, and must be positive and, with the "
-                       "input's length, at most 2^48",
-                       axis, taps);
-    } else if (problem->mode == WEFFT_CIRCULAR && taps > length) {
-        return INVALID("problem.kernel_shape[%d] is %lld, and a circular kernel cannot be longer "
-                       "than the input's %lld",
-                       axis, taps, length);
+        return WF_INVALID("problem.kernel_shape[%d] is %lld, and must be positive and, with the "
+                          "input's length, at most 2^48",
+                          axis, taps);
+    } else if (problem->mode == WEFFT_CONVOLUTION_CIRCULAR && taps > length) {
+        return WF_INVALID(
+            "problem.kernel_shape[%d] is %lld, and a circular kernel cannot be longer "
+            "than the input's %lld",
+            axis, taps, length);
     }
     return WEFFT_OK;
 }
@@ -38,7 +37,7 @@ static wefft_status check_kernel_length(const wefft_convolution_problem *problem
 /* Also fills in the defaults of the kernel's shape and strides. */
 static wefft_status read_kernel(wefft_convolution_problem *problem) {
     if (!problem->kernel)
-        return INVALID("problem.kernel is NULL");
+        return WF_INVALID("problem.kernel is NULL");
     wf_array layout = {.rank = problem->rank};
     bool dense = wf_are_zero(problem->kernel_strides, problem->rank);
     int64_t taps = 1;
@@ -46,7 +45,7 @@ static wefft_status read_kernel(wefft_convolution_problem *problem) {
         WF_TRY(check_kernel_length(problem, axis));
         int64_t extent = wf_max(problem->kernel_shape[axis], 1);
         if (extent > WF_MAX_ELEMENTS / taps)
-            return INVALID("problem.kernel_shape overflows: an array has at most 2^48 elements");
+            return WF_INVALID("problem.kernel_shape overflows: an array has at most 2^48 elements");
         if (extent > 1)
             layout.strides[axis] = dense ? taps : problem->kernel_strides[axis];
         problem->kernel_shape[axis] = layout.extents[axis] = extent;
@@ -55,20 +54,20 @@ static wefft_status read_kernel(wefft_convolution_problem *problem) {
     }
     wf_span span;
     if (!wf_array_span(&layout, &span))
-        return INVALID("problem.kernel_strides overflow: an array spans at most 2^48 elements");
+        return WF_INVALID("problem.kernel_strides overflow: an array spans at most 2^48 elements");
     return WEFFT_OK;
 }
 
 static int64_t output_length(wefft_convolution_mode mode, int64_t inputs, int64_t taps) {
-    if (mode == WEFFT_FULL)
+    if (mode == WEFFT_CONVOLUTION_FULL)
         return inputs + taps - 1;
-    return mode == WEFFT_VALID ? wf_abs(inputs - taps) + 1 : inputs;
+    return mode == WEFFT_CONVOLUTION_VALID ? wf_abs(inputs - taps) + 1 : inputs;
 }
 
 static int64_t first_tap(wefft_convolution_mode mode, int64_t inputs, int64_t taps) {
-    if (mode == WEFFT_SAME)
+    if (mode == WEFFT_CONVOLUTION_SAME)
         return (taps - 1) / 2;
-    return mode == WEFFT_VALID ? wf_min(inputs, taps) - 1 : 0;
+    return mode == WEFFT_CONVOLUTION_VALID ? wf_min(inputs, taps) - 1 : 0;
 }
 
 static wf_placement place_axis(const wefft_convolution_problem *problem, int axis) {
@@ -76,7 +75,7 @@ static wf_placement place_axis(const wefft_convolution_problem *problem, int axi
     int64_t taps = problem->kernel_shape[axis];
     if (is_batch_axis(problem, axis))
         return (wf_placement){.most_lag = taps - 1, .length = taps};
-    if (problem->mode == WEFFT_CIRCULAR) {
+    if (problem->mode == WEFFT_CONVOLUTION_CIRCULAR) {
         int64_t first = problem->correlate ? taps - 1 : 0;
         return (wf_placement){first, -first, taps - 1 - first, inputs};
     }
@@ -124,8 +123,8 @@ static wefft_status read_problem(const wefft_convolution_problem *given,
     WF_TRY(wf_read_tagged(given, problem, sizeof *problem, "problem",
                           "WEFFT_CONVOLUTION_PROBLEM_INIT"));
     int mode = (int)problem->mode;
-    if (mode < WEFFT_FULL || mode > WEFFT_CIRCULAR)
-        return INVALID("problem.mode is %d, which is not a wefft_convolution_mode", mode);
+    if (mode < WEFFT_CONVOLUTION_FULL || mode > WEFFT_CONVOLUTION_CIRCULAR)
+        return WF_INVALID("problem.mode is %d, which is not a wefft_convolution_mode", mode);
     wefft_problem trip = unpadded_trip(problem);
     wefft_problem known;
     wf_problem stage;

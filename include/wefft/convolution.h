@@ -1,13 +1,14 @@
 /* Convolution and correlation with a fixed kernel, as one plan.
  *
- *     wefft_convolution_problem blur = {WEFFT_CONVOLUTION_PROBLEM_INIT, .mode = WEFFT_SAME, .rank =
- * 2, .shape = {1080, 1920}, .kernel_shape = {31, 31}, .kernel = taps};
+ *     wefft_convolution_problem blur = {WEFFT_CONVOLUTION_PROBLEM_INIT,
+ *         .mode = WEFFT_CONVOLUTION_SAME, .rank = 2, .shape = {1080, 1920},
+ *         .kernel = taps, .kernel_shape = {31, 31}};
  *     wefft_convolution_plan_create(device, &blur, &plan);
  *     wefft_execute(plan, &(wefft_args){WEFFT_ARGS_INIT, .in = image, .out = blurred});
  *
  * docs/convolution.md is the manual. */
-#ifndef WEFFT_CONVOLVE_H
-#define WEFFT_CONVOLVE_H
+#ifndef WEFFT_CONVOLUTION_H
+#define WEFFT_CONVOLUTION_H
 
 #include <stdbool.h>
 #include <wefft/wefft.h>
@@ -19,10 +20,11 @@ extern "C" {
 /* Along an axis with n inputs and k taps, out[i] = sum over j of in[j] kernel[first + i - j]. The
  * linear modes are those of scipy.signal. */
 typedef enum wefft_convolution_mode {
-    WEFFT_FULL = 0,    /* n + k - 1 outputs; first = 0 */
-    WEFFT_SAME = 1,    /* n outputs; first = (k - 1) / 2 */
-    WEFFT_VALID = 2,   /* |n - k| + 1 outputs; first = min(n, k) - 1 */
-    WEFFT_CIRCULAR = 3 /* n outputs; first = 0, the kernel's index is taken modulo n, and k <= n */
+    WEFFT_CONVOLUTION_FULL = 0,  /* n + k - 1 outputs; first = 0 */
+    WEFFT_CONVOLUTION_SAME = 1,  /* n outputs; first = (k - 1) / 2 */
+    WEFFT_CONVOLUTION_VALID = 2, /* |n - k| + 1 outputs; first = min(n, k) - 1 */
+    /* n outputs; first = 0, the kernel's index is taken modulo n, and k <= n */
+    WEFFT_CONVOLUTION_CIRCULAR = 3
 } wefft_convolution_mode;
 
 typedef struct wefft_convolution_problem {
