@@ -18,7 +18,7 @@ set(no_disk_cache ${CMAKE_CURRENT_BINARY_DIR}/no_disk_cache.cmake)
 file(WRITE ${no_disk_cache} "set(ENV{WEFFT_CACHE} off)\n")
 set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES ${no_disk_cache})
 
-foreach(part plan cpu gpu api ops solvers cli bench compat mpi hip cache fuzz faults stress
+foreach(part plan cpu gpu api abi ops solvers cli bench compat mpi hip cache fuzz faults stress
     fortran)
   add_subdirectory(${part})
 endforeach()
