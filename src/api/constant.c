@@ -3,6 +3,7 @@
 
 #include "api/device.h"
 #include "base/error.h"
+#include "base/host_memory.h"
 
 #include <stdlib.h>
 
@@ -30,6 +31,14 @@ wefft_status wf_constant_create(wefft_device *device, const void *contents, int6
         *constant = NULL;
     }
     return status;
+}
+
+wefft_status wf_constant_draft(wefft_device *device, int64_t bytes, const char *purpose,
+                               void **draft) {
+    *draft = NULL;
+    WF_TRY(wf_require_host_memory(wf_device_or_default(device)->gpu ? bytes : 2 * bytes, purpose));
+    *draft = calloc((size_t)bytes, 1);
+    return *draft ? WEFFT_OK : WF_OUT_OF_HOST_MEMORY();
 }
 
 wf_constant *wf_constant_hold(wf_constant *constant) {

@@ -16,6 +16,11 @@ typedef struct wf_constant {
 wefft_status wf_constant_create(wefft_device *device, const void *contents, int64_t bytes,
                                 wf_constant **constant);
 
+/* Zeroed host memory for the contents, if there can be room for it and for the CPU's copy.
+ * `purpose` names it in the refusal. The caller frees it. */
+wefft_status wf_constant_draft(wefft_device *device, int64_t bytes, const char *purpose,
+                               void **draft);
+
 /* For filling the contents, in f32 or f64, with one rounding. */
 static inline void wf_set_real(void *reals, wefft_precision precision, int64_t i,
                                long double value) {

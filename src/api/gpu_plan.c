@@ -14,6 +14,7 @@
 static wefft_status generate(wefft_plan *plan, const wf_choice *choice, wf_launch_list *launches) {
     wf_pass_list *passes = &plan->passes;
     WF_TRY(wf_plan_recipe(&plan->request.recipe, &choice->limits, wf_gpu_pass_cost, passes));
+    WF_TRY(wf_check_host_memory(plan));
     for (int i = 0; i < wf_min(passes->pass_count, WF_PICKED_PASSES); i++)
         passes->passes[i].pick = choice->picks[i];
     return wf_gpu_generate(passes, &choice->limits, plan->device->gpu->driver->dialect, launches);

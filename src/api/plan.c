@@ -2,8 +2,10 @@
 #include "api/plan.h"
 
 #include "base/error.h"
+#include "base/host_memory.h"
 #include "base/integer.h"
 #include "plan/planner.h"
+#include "plan/tables.h"
 
 #include <fenv.h>
 #include <stdlib.h>
@@ -27,8 +29,18 @@ void wf_lay_out_workspace(wefft_plan *plan, const int64_t scratch_bytes[WF_SLOT_
         plan->workspace_bytes += WF_SCRATCH_ALIGNMENT;
 }
 
+wefft_status wf_check_host_memory(const wefft_plan *plan) {
+    wf_table_needs tables = wf_needs_of_tables(&plan->passes);
+    WF_TRY(wf_require_host_memory(tables.bytes + tables.working_bytes, "the plan's tables"));
+    if (plan->device->gpu || plan->request.caller_workspace)
+        return WEFFT_OK;
+    return wf_require_host_memory(tables.bytes + plan->workspace_bytes, "the plan's workspace");
+}
+
 static wefft_status build_for_cpu(wefft_plan *plan, const wf_limits *limits) {
     WF_TRY(wf_plan_recipe(&plan->request.recipe, limits, wf_cpu_pass_cost, &plan->passes));
+    wf_lay_out_workspace(plan, plan->passes.scratch_bytes, 0);
+    WF_TRY(wf_check_host_memory(plan));
     WF_TRY(wf_cpu_program_create(&plan->passes, limits, &plan->device->cpu, &plan->cpu));
     wf_lay_out_workspace(plan, plan->passes.scratch_bytes, wf_cpu_program_partial_bytes(plan->cpu));
     const wf_request *request = &plan->request;

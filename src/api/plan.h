@@ -53,6 +53,9 @@ struct wefft_plan {
 void wf_lay_out_workspace(wefft_plan *plan, const int64_t scratch_bytes[WF_SLOT_COUNT],
                           int64_t partial_bytes);
 
+/* plan.c: for a plan that has its passes, before any table is filled. */
+wefft_status wf_check_host_memory(const wefft_plan *plan);
+
 /* gpu_plan.c: makes the passes, the program and the workspace's layout. */
 wefft_status wf_build_for_gpu(wefft_plan *plan, const wf_limits *limits);
 

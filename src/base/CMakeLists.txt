@@ -1,1 +1,1 @@
-target_sources(wefft_objects PRIVATE bytes.c error.c integer.c roots.c threads.c writer.c)
+target_sources(wefft_objects PRIVATE bytes.c error.c host_memory.c integer.c roots.c threads.c writer.c)

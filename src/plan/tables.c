@@ -108,6 +108,18 @@ wefft_status wf_fill_table(const wf_table *table, wefft_precision precision, voi
     return status;
 }
 
+wf_table_needs wf_needs_of_tables(const wf_pass_list *list) {
+    wf_table_needs needs = {0, 0};
+    for (int i = 0; i < list->table_count; i++) {
+        const wf_table *table = &list->tables[i];
+        needs.bytes += table->length * wf_element_bytes(WF_INTERLEAVED, list->precision);
+        if (table->kind == WF_CHIRP_SPECTRUM)
+            needs.working_bytes =
+                wf_max(needs.working_bytes, table->length * (int64_t)sizeof(double[4]));
+    }
+    return needs;
+}
+
 /* The bins are Gauss sums: the first is -1, and the others have the magnitude sqrt(prime). Setting
  * those exactly removes a part of the DFT's error. */
 static void store_gauss_sums(int64_t prime, const double *bins, wefft_precision precision,

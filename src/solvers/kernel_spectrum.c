@@ -119,10 +119,11 @@ wefft_status wf_bind_kernel_spectrum(wefft_device *device, const wefft_convoluti
     int64_t bytes = 0;
     wefft_problem transform = transform_of(problem, placements, &bytes);
     memcpy(strides, transform.out_strides, sizeof transform.out_strides);
+    void *contents = NULL;
+    WF_TRY(wf_constant_draft(device, bytes, "the kernel's spectrum", &contents));
     void *placed = place_kernel(problem, placements);
-    void *contents = calloc((size_t)bytes, 1);
-    wefft_status status = placed && contents ? run_on_cpu(device, &transform, placed, contents)
-                                             : WF_OUT_OF_HOST_MEMORY();
+    wefft_status status =
+        placed ? run_on_cpu(device, &transform, placed, contents) : WF_OUT_OF_HOST_MEMORY();
     free(placed);
     if (status == WEFFT_OK)
         status = wf_bind_table(request, device, contents, bytes, slot);

@@ -212,9 +212,10 @@ static void fill_twiddles(const twiddles *wanted, const wf_root_source *roots,
 static wefft_status bind_twiddles(wefft_device *device, const twiddles *wanted,
                                   wefft_precision precision, wf_request *request, wf_slot *slot) {
     int64_t bytes = wanted->count * wf_element_bytes(WF_INTERLEAVED, precision);
-    void *table = malloc((size_t)bytes);
+    void *table = NULL;
+    WF_TRY(wf_constant_draft(device, bytes, "the table of a DCT or DST", &table));
     wf_root_source roots;
-    if (!table || !wf_root_source_init(&roots, wanted->order)) {
+    if (!wf_root_source_init(&roots, wanted->order)) {
         free(table);
         return WF_OUT_OF_HOST_MEMORY();
     }

@@ -3,6 +3,7 @@
 
 #include "api/tagged.h"
 #include "base/error.h"
+#include "base/host_memory.h"
 #include "base/threads.h"
 #include "products/products.h"
 #include "solvers/rz/bessel.h"
@@ -73,9 +74,12 @@ static wefft_status make_matrices(wefft_device *device, wefft_rz_basis *basis) {
     int64_t pitch = wf_matrix_pitch(grid->nr);
     workshop work = {grid, .matrix_bytes = pitch * pitch * wf_scalar_bytes(grid->precision)};
     int64_t bytes = (wf_matrix_number(grid->modes - 1, grid->modes) + 1) * work.matrix_bytes;
-    work.forward = calloc(2, (size_t)bytes);
-    if (!work.forward)
-        return WF_OUT_OF_HOST_MEMORY();
+    /* Each of the threads inverts a matrix in double, with two more beside it. */
+    int64_t working_bytes = pitch * pitch * (int64_t)sizeof(double[3]) * (grid->modes > 1 ? 3 : 2);
+    WF_TRY(wf_require_host_memory(2 * bytes + working_bytes, "the Hankel matrices"));
+    void *both = NULL;
+    WF_TRY(wf_constant_draft(device, 2 * bytes, "the Hankel matrices", &both));
+    work.forward = both;
     work.backward = work.forward + bytes;
     wefft_status status = WEFFT_OK;
     for (work.mode = grid->modes - 1; work.mode >= 0 && status == WEFFT_OK; work.mode--)

@@ -56,13 +56,12 @@ static void fill_shifts(const wf_rz_task *task, int field, void *table) {
 static wefft_status bind_table(wefft_device *device, const wf_rz_task *task, int64_t field_bytes,
                                void (*fill)(const wf_rz_task *, int field, void *table),
                                wf_request *request, wf_slot *slot) {
-    char *table = calloc((size_t)task->field_count, (size_t)field_bytes);
-    if (!table)
-        return WF_OUT_OF_HOST_MEMORY();
+    int64_t bytes = task->field_count * field_bytes;
+    void *table = NULL;
+    WF_TRY(wf_constant_draft(device, bytes, "the fields' tables", &table));
     for (int field = 0; field < task->field_count; field++)
-        fill(task, field, table + field * field_bytes);
-    wefft_status status =
-        wf_bind_table(request, device, table, task->field_count * field_bytes, slot);
+        fill(task, field, (char *)table + field * field_bytes);
+    wefft_status status = wf_bind_table(request, device, table, bytes, slot);
     free(table);
     return status;
 }
