@@ -152,7 +152,7 @@ build_wefft() {
     is_selected cufft && targets+=(wefft_cufft)
     is_selected mpi && command -v mpirun >/dev/null && targets+=(wefft_mpi_cli test_mpi_plans)
     is_selected clfft && targets+=(wefft_clfft)
-    is_selected large && targets+=(test_large)
+    is_selected large && targets+=(test_large test_thresholds)
     [[ $vkfft ]] && targets+=(wefft_peer_modules)
     cmake -S "$root" -B "$build" -DWEFFT_VKFFT_INCLUDE="$vkfft" &&
         cmake --build "$build" --parallel "$(nproc)" --target "${targets[@]}"
@@ -390,6 +390,8 @@ section_large() {
     $short && size=small
     step "large transforms" timeout 120 "$root/tests/faults/large.sh" \
         "$build/tests/faults/test_large" "${WEFFT_LARGE_DEVICE:-cuda}" $size
+    $short || step "the planner's thresholds" "$build/tests/faults/test_thresholds" \
+        "${WEFFT_LARGE_DEVICE:-cuda}"
 }
 
 # race NAME ARGUMENT...: CUDA's cache of compiled code is off, so that planning times are cold.

@@ -11,8 +11,8 @@
 static wefft_device *device;
 
 /* `output` is uploaded first, so that gaps can be checked. */
-static void transform(const wefft_problem *problem, const void *input, size_t input_bytes,
-                      void *output, size_t output_bytes) {
+static void transform_from(const wefft_problem *problem, const void *input, size_t input_bytes,
+                           int64_t input_offset, void *output, size_t output_bytes) {
     wefft_plan *plan = plan_with_limits(device, problem, NULL);
     wefft_buffer in;
     wefft_buffer out;
@@ -20,11 +20,17 @@ static void transform(const wefft_problem *problem, const void *input, size_t in
     assert_ok(wefft_alloc(device, (int64_t)output_bytes, &out));
     assert_ok(wefft_upload(device, in, input, (int64_t)input_bytes));
     assert_ok(wefft_upload(device, out, output, (int64_t)output_bytes));
-    assert_ok(wefft_execute(plan, &(wefft_args){WEFFT_ARGS_INIT, .in = in, .out = out}));
+    wefft_args args = {WEFFT_ARGS_INIT, .in = {in.handle, in.offset + input_offset}, .out = out};
+    assert_ok(wefft_execute(plan, &args));
     assert_ok(wefft_download(device, output, out, (int64_t)output_bytes));
     wefft_free(device, in);
     wefft_free(device, out);
     wefft_plan_destroy(plan);
+}
+
+static void transform(const wefft_problem *problem, const void *input, size_t input_bytes,
+                      void *output, size_t output_bytes) {
+    transform_from(problem, input, input_bytes, 0, output, output_bytes);
 }
 
 /* To within two units in the last place of the largest value. */
@@ -139,6 +145,24 @@ static void batch_items_do_not_mix(void **state) {
     assert_memory_equal(clean[2], spoilt[2], sizeof clean[2]);
 }
 
+/* The slice starts at an odd number of doubles, where a pair of them is not aligned. */
+static void r2c_of_the_second_slice(void **state) {
+    (void)state;
+    enum { SIDE = 35, POINTS = SIDE * SIDE * SIDE, BINS = SIDE * SIDE * (SIDE / 2 + 1) };
+    static double input[2][POINTS], output[BINS][2];
+    for (int i = 0; i < POINTS; i++)
+        input[0][i] = NAN;
+    input[1][1] = 1;
+    transform_from(
+        PROBLEM(.kind = WEFFT_R2C, .precision = WEFFT_F64, .rank = 3, .shape = {SIDE, SIDE, SIDE}),
+        input, sizeof input, sizeof input[0], output, sizeof output);
+    for (int i = 0; i < BINS; i++) {
+        long double angle = 2 * acosl(-1) * (i % (SIDE / 2 + 1)) / SIDE;
+        assert_true(hypotl(output[i][0] - cosl(angle), output[i][1] + sinl(angle)) <=
+                    4 * DBL_EPSILON);
+    }
+}
+
 /* The unscaled sum, 131072, is beyond f16. */
 static void f16_is_scaled_before_it_is_narrowed(void **state) {
     (void)state;
@@ -166,6 +190,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(unit_axes_may_have_any_stride),
         cmocka_unit_test(inputs_may_overlap),
         cmocka_unit_test(batch_items_do_not_mix),
+        cmocka_unit_test(r2c_of_the_second_slice),
         cmocka_unit_test(f16_is_scaled_before_it_is_narrowed),
     };
     device = open_or_skip(argc > 1 ? argv[1] : "cpu");

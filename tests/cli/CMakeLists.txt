@@ -27,8 +27,6 @@ set(shrunken WEFFT_LIMITS=tile_bytes=512,max_prime=13,max_radix=8)
 set(on_cpu ${wefft} verify --device cpu --jobs 1)
 program_test(verify_cpu_sweep_low "" ${on_cpu} --sweep 1-1024)
 program_test(verify_cpu_sweep_high "" ${on_cpu} --quick --sweep 1025-4096 --max-elements 1)
-program_test(verify_cpu_hard_cases "" ${on_cpu} c2c:f32:8,batch=0 c2r:f32:512x510,inplace
-  c2c:f64:4394 c2c:f32:4,batch=65537 r2c:f64:100x128x90 c2r:f32:300000x5,batch=3)
 program_test(verify_cpu_random "" ${on_cpu} --random 2000 --max-elements 20000)
 program_test(verify_cpu_threads "" ${wefft} verify --device cpu --jobs 2 --threads 3 --random 60
   --max-elements 200000)

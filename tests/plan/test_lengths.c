@@ -62,8 +62,8 @@ static void huge_lengths(void **state) {
         40353607,   /* 7^9 */
         47045881,   /* 19^6 */
         20151121,   /* 67^4 */
-        2147483647, /* a prime */
-        INT64_C(1) << 32, INT64_C(1) << 40,
+        2147483647, /* 2^31 - 1, a prime */
+        2147483648, 2147483649, 4294967295, 4294967296, 4294967297, INT64_C(1) << 40,
     };
     for (int i = 0; i < COUNT_OF(lengths); i++) {
         for (int device = 0; device < COUNT_OF(DEVICES); device++) {
