@@ -18,7 +18,7 @@ bool wm_is_round_trip(wefft_kind kind) {
     return kind == WEFFT_C2C2C || kind == WEFFT_R2C2R;
 }
 
-bool wm_is_real(wefft_kind kind, wm_side side) {
+static bool is_real(wefft_kind kind, wm_side side) {
     return kind == WEFFT_R2C2R || kind == (side == WM_BEFORE ? WEFFT_R2C : WEFFT_C2R);
 }
 
@@ -27,7 +27,7 @@ static int last_axis(uint32_t axes) {
 }
 
 static int halved_axis(const wefft_problem *problem) {
-    bool has_reals = wm_is_real(problem->kind, WM_BEFORE) || wm_is_real(problem->kind, WM_AFTER);
+    bool has_reals = is_real(problem->kind, WM_BEFORE) || is_real(problem->kind, WM_AFTER);
     return has_reals ? last_axis(wm_transformed_axes(problem)) : -1;
 }
 
@@ -41,7 +41,7 @@ static wm_domain domain_of(const wefft_problem *problem, bool real, int parts) {
 }
 
 wm_domain wm_domain_of(const wefft_problem *problem, wm_side side, int parts) {
-    return domain_of(problem, wm_is_real(problem->kind, side), parts);
+    return domain_of(problem, is_real(problem->kind, side), parts);
 }
 
 /* The way from one tiling towards the spectrum, on which the halved axis comes first. */

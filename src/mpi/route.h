@@ -30,7 +30,6 @@ typedef enum wm_side { WM_BEFORE, WM_AFTER } wm_side;
 
 uint32_t wm_transformed_axes(const wefft_problem *problem);
 bool wm_is_round_trip(wefft_kind kind);
-bool wm_is_real(wefft_kind kind, wm_side side);
 
 /* Of a valid problem's input or output. */
 wm_domain wm_domain_of(const wefft_problem *problem, wm_side side, int parts);
