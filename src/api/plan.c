@@ -7,7 +7,6 @@
 #include "plan/planner.h"
 #include "plan/tables.h"
 
-#include <fenv.h>
 #include <stdlib.h>
 
 static void reserve_workspace(wefft_plan *plan, wf_slot slot, int64_t bytes) {
@@ -114,13 +113,7 @@ static wefft_status create(wefft_device *device, wf_request *request, wefft_plan
     created->device = wf_device_hold(wf_device_or_default(device));
     created->request = *request;
     request->recipe.op_count = request->binding_count = 0;
-
-    /* Cost models and compilers overflow freely, and the caller may have made that trap. */
-    fenv_t callers;
-    feholdexcept(&callers);
-    fesetround(FE_TONEAREST); /* the tables may be cached for other plans and processes */
     wefft_status status = build(created);
-    fesetenv(&callers);
     if (status != WEFFT_OK) {
         wefft_plan_destroy(created);
         *plan = NULL;
@@ -128,23 +121,25 @@ static wefft_status create(wefft_device *device, wf_request *request, wefft_plan
     return status;
 }
 
-wefft_status wf_plan_create(wefft_device *device, wefft_status written, wf_request *request,
-                            wefft_plan **plan) {
+wefft_status wf_finish_planning(wefft_device *device, wefft_status written, wf_planning *planning,
+                                wefft_plan **plan) {
     wefft_status status = written;
     if (plan)
         *plan = NULL;
     else
         status = WF_INVALID("plan is NULL: there is nowhere to put the result");
     if (status == WEFFT_OK)
-        status = create(device, request, plan);
-    wf_request_free(request);
+        status = create(device, &planning->request, plan);
+    wf_request_free(&planning->request);
+    fesetenv(&planning->callers_mode);
     return status;
 }
 
 wefft_status wefft_plan_create(wefft_device *device, const wefft_problem *problem,
                                wefft_plan **plan) {
-    wf_request request = {0};
-    return wf_plan_create(device, wf_read_problem(device, problem, &request), &request, plan);
+    wf_planning planning = wf_start_planning();
+    wefft_status written = wf_read_problem(device, problem, &planning.request);
+    return wf_finish_planning(device, written, &planning, plan);
 }
 
 void wefft_plan_destroy(wefft_plan *plan) {

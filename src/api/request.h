@@ -5,6 +5,7 @@
 
 #include "api/constant.h"
 #include "api/layout.h"
+#include "base/float_mode.h"
 
 /* What fills an array's slot at execution. */
 typedef enum wf_binding_kind {
@@ -71,9 +72,19 @@ wefft_status wf_add_given_ops(wf_request *request, const wefft_problem *given,
 /* Adds the output's own elements to the result. The stage must store to the output itself. */
 wefft_status wf_add_accumulation(wf_request *request);
 
-/* plan.c: plans the request if writing it went well, as `written` tells, and frees it in any case.
- * A NULL device is the CPU. */
-wefft_status wf_plan_create(wefft_device *device, wefft_status written, wf_request *request,
-                            wefft_plan **plan);
+/* A request while it is written and planned, all in the default floating-point mode. */
+typedef struct wf_planning {
+    wf_request request;
+    fenv_t callers_mode;
+} wf_planning;
+
+static inline wf_planning wf_start_planning(void) {
+    return (wf_planning){.callers_mode = wf_use_default_float_mode()};
+}
+
+/* plan.c: plans the request if writing it went well, as `written` tells. In any case it frees the
+ * request and restores the caller's mode. A NULL device is the CPU. */
+wefft_status wf_finish_planning(wefft_device *device, wefft_status written, wf_planning *planning,
+                                wefft_plan **plan);
 
 #endif

@@ -1,5 +1,6 @@
 /* Distributed PME: a round trip with libwefft's own op, table and parameters. */
 #include "base/error.h"
+#include "base/float_mode.h"
 #include "mpi/plan.h"
 #include "solvers/pme_inputs.h"
 
@@ -49,7 +50,9 @@ wefft_status wefft_mpi_pme_plan_create(wefft_device *device, MPI_Comm comm,
                                        const wefft_pme_problem *problem, const wefft_box *box,
                                        wefft_mpi_plan **plan) {
     solver parts = {.text = NULL};
+    fenv_t callers = wf_use_default_float_mode();
     wefft_status status = prepare(device, problem, &parts);
+    fesetenv(&callers);
     status = wm_plan_create(device, comm, (wm_preparation){status, parts.hash}, &parts.trip, box,
                             box, plan);
     if (status == WEFFT_OK)

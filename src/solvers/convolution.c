@@ -154,6 +154,7 @@ static wefft_status write_request(wefft_device *device, const wefft_convolution_
 wefft_status wefft_convolution_plan_create(wefft_device *device,
                                            const wefft_convolution_problem *problem,
                                            wefft_plan **plan) {
-    wf_request request = {0};
-    return wf_plan_create(device, write_request(device, problem, &request), &request, plan);
+    wf_planning planning = wf_start_planning();
+    wefft_status written = write_request(device, problem, &planning.request);
+    return wf_finish_planning(device, written, &planning, plan);
 }

@@ -109,17 +109,6 @@ static void workers_round_as_the_caller_does(void **state) {
     wefft_plan_destroy(serial);
 }
 
-static void planning_ignores_the_rounding_mode(void **state) {
-    fixture *warm = *state;
-    assert_int_equal(fesetround(FE_UPWARD), 0);
-    wefft_plan *plan = subject_plan(&warm->tested, (wefft_cpu_options){.threads = 1});
-    int mode = fegetround();
-    fesetround(FE_TONEAREST);
-    assert_int_equal(mode, FE_UPWARD);
-    assert_true(subject_gives(&warm->tested, plan, warm->expected));
-    wefft_plan_destroy(plan);
-}
-
 /* Returns its argument if every run was right. */
 static void *run_repeatedly(void *data) {
     fixture *warm = data;
@@ -181,7 +170,6 @@ int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(bits_do_not_depend_on_who_runs_the_tasks),
                                        cmocka_unit_test(small_problems_stay_on_the_calling_thread),
                                        cmocka_unit_test(workers_round_as_the_caller_does),
-                                       cmocka_unit_test(planning_ignores_the_rounding_mode),
                                        cmocka_unit_test(callers_can_share_a_plan_and_the_pool),
                                        cmocka_unit_test(the_pool_survives_fork),
                                        cmocka_unit_test(an_idle_pool_uses_no_time)};

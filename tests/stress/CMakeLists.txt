@@ -1,6 +1,7 @@
 # These programs need no cmocka, so that scripts/gpu-check.sh can build them on a GPU host.
 add_library(wefft_stress OBJECT
-  failures.c flat.c main.c sabotage.c station.c threads.c transforms.c vendor_calls.c)
+  failures.c flat.c float_mode.c main.c sabotage.c station.c threads.c transforms.c
+  vendor_calls.c)
 target_include_directories(wefft_stress PRIVATE ${PROJECT_SOURCE_DIR}/cli)
 target_link_libraries(wefft_stress PUBLIC wefft_test_samples ${CMAKE_DL_LIBS})
 foreach(function malloc calloc realloc strdup posix_memalign aligned_alloc free pthread_create dlsym)
@@ -50,6 +51,7 @@ foreach(device cpu opencl cuda)
 endforeach()
 stress_test(stress failures cpu large --sample=20)
 stress_test(stress threads cpu large)
+stress_test(stress rounding cpu large)
 stress_test(stress caches opencl small plain)
 stress_test(stress caches cuda small long rz)
 stress_test(stress targets cuda small plain)

@@ -18,6 +18,7 @@ static const char USAGE[] =
     "  devices   the same, while the device is opened and gives memory\n"
     "  flat      make and destroy 10,000 plans\n"
     "  threads   plan and execute on 16 threads at once\n"
+    "  rounding  plan while rounding upwards, with exceptions trapped\n"
     "--sample fails at most N of a subject's host allocations. The CPU gets four threads.\n";
 
 static const struct {
@@ -28,7 +29,8 @@ static const struct {
              {"targets", fail_while_precompiling},
              {"devices", fail_while_opening},
              {"flat", stay_flat},
-             {"threads", agree_on_threads}};
+             {"threads", agree_on_threads},
+             {"rounding", ignore_float_mode}};
 
 static stress_test *find_test(const char *name) {
     for (size_t i = 0; i < sizeof TESTS / sizeof *TESTS; i++)

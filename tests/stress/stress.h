@@ -17,6 +17,6 @@ typedef struct campaign {
 typedef int stress_test(campaign *all);
 
 stress_test fail_while_planning, fail_while_caching, fail_while_precompiling, fail_while_opening;
-stress_test stay_flat, agree_on_threads;
+stress_test stay_flat, agree_on_threads, ignore_float_mode;
 
 #endif

@@ -97,8 +97,8 @@ static wefft_status write_request(const wefft_planewave_basis *basis,
 wefft_status wefft_planewave_plan_create(const wefft_planewave_basis *basis,
                                          const wefft_planewave_problem *problem,
                                          wefft_plan **plan) {
-    wf_request request = {0};
+    wf_planning planning = wf_start_planning();
     wefft_status written =
-        basis ? write_request(basis, problem, &request) : WF_INVALID("basis is NULL");
-    return wf_plan_create(basis ? basis->device : NULL, written, &request, plan);
+        basis ? write_request(basis, problem, &planning.request) : WF_INVALID("basis is NULL");
+    return wf_finish_planning(basis ? basis->device : NULL, written, &planning, plan);
 }

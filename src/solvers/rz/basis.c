@@ -3,13 +3,13 @@
 
 #include "api/tagged.h"
 #include "base/error.h"
+#include "base/float_mode.h"
 #include "base/host_memory.h"
 #include "base/threads.h"
 #include "products/products.h"
 #include "solvers/rz/bessel.h"
 #include "solvers/rz/hankel.h"
 
-#include <fenv.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -104,9 +104,7 @@ wefft_status wefft_rz_basis_create(wefft_device *device, const wefft_rz_grid *gr
         return WF_OUT_OF_HOST_MEMORY();
     created->grid = known;
 
-    /* A matrix that is refused may overflow first, and the caller may have made that trap. */
-    fenv_t callers;
-    feholdexcept(&callers);
+    fenv_t callers = wf_use_default_float_mode();
     wefft_status status = make_matrices(device, created);
     fesetenv(&callers);
     if (status == WEFFT_OK)

@@ -5,7 +5,6 @@
 #include "solvers/rz/basis.h"
 #include "solvers/rz/z_stage.h"
 
-#include <fenv.h>
 #include <stdlib.h>
 
 enum { MOST_IN_GROUP = WF_MAX_SLOTS - WF_FIRST_FIELD_SLOT };
@@ -98,14 +97,9 @@ static wefft_status write_request(const wefft_rz_basis *basis, const wefft_rz_pr
 wefft_status wefft_rz_plan_create(const wefft_rz_basis *basis, const wefft_rz_problem *problem,
                                   wefft_plan **plan) {
     wf_hankel_stage *stage = calloc(1, sizeof *stage);
-    wf_request request = {0};
-
-    /* Compilers overflow freely, and the caller may have made that trap. */
-    fenv_t callers;
-    feholdexcept(&callers);
-    wefft_status status = write_request(basis, problem, stage, &request);
-    fesetenv(&callers);
-    status = wf_plan_create(basis ? basis->forward->device : NULL, status, &request, plan);
+    wf_planning planning = wf_start_planning();
+    wefft_status status = write_request(basis, problem, stage, &planning.request);
+    status = wf_finish_planning(basis ? basis->forward->device : NULL, status, &planning, plan);
     if (status == WEFFT_OK)
         (*plan)->surround = &stage->surround;
     else
