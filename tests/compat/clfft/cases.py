@@ -44,6 +44,7 @@ class Case:
     batch: int = 1
     distances: tuple[int, int] | None = None
     scale: float | None = None
+    hermitian: bool = True  # of a c2r's input
 
     def sign(self) -> int:
         if REAL in self.layouts:
@@ -93,9 +94,11 @@ SMALL = {
     "transposed": Case((64, 32), transposed=True),
 }
 
-# clFFT refuses these.
+# clFFT refuses these, or leaves their result undefined.
 BEYOND_CLFFT = {
     "prime": Case((17,), batch=2),
+    "c2r, not Hermitian": Case((8,), (HERMITIAN, REAL), batch=3, hermitian=False),
+    "c2r in 2-D, not Hermitian": Case((6, 4), (HERMITIAN, REAL), hermitian=False),
     "transposed in place, small": Case((6, 4), in_place=True, transposed=True, batch=2),
 }
 
@@ -145,8 +148,10 @@ def input_of(case: Case) -> np.ndarray:
     if case.layouts[0] == REAL:
         return real.astype("f8" if case.double else "f4").astype(np.longdouble)
     values = real + 1j * imaginary
-    if case.layouts[1] == REAL:
+    if case.layouts[1] == REAL and case.hermitian:
         values = np.fft.rfftn(real, axes=transformed_axes(case))
+    elif case.layouts[1] == REAL:
+        values = values[..., : case.lengths[0] // 2 + 1]
     return values.astype("c16" if case.double else "c8").astype(np.clongdouble)
 
 

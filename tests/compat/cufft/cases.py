@@ -22,6 +22,7 @@ class Transform:
     shape: tuple[int, ...]
     axes: tuple[int, ...]
     inverse: bool = False
+    hermitian: bool = True  # of a c2r's input; cuFFT defines no other
 
     @property
     def function(self) -> str:
@@ -41,8 +42,10 @@ class Transform:
     def input(self) -> np.ndarray:
         generator = np.random.default_rng(zlib.crc32(repr(self).encode()))
         real, imaginary = generator.standard_normal((2, *self.shape))
-        if self.kind == "c2r":  # cuFFT defines it only for Hermitian data
+        if self.kind == "c2r" and self.hermitian:
             return np.fft.rfftn(real, axes=self.axes, norm="ortho")
+        if self.kind == "c2r":
+            return (real + 1j * imaginary).take(range(self.lengths[-1] // 2 + 1), self.axes[-1])
         return real if self.kind == "r2c" else real + 1j * imaginary
 
     def answer(self) -> np.ndarray:
@@ -141,5 +144,19 @@ CALLS = (
     # Last, since a library that cannot do this leaves the capture broken.
     Call(
         "planning in a capture", batched("c2c", "f32", 2, 210), captured=("planning", "execution")
+    ),
+)
+
+# Where FFT libraries have gone wrong. These are not put to the real cuFFT.
+HARD_CALLS = (
+    Call("not Hermitian", Transform("c2r", "f32", (3, 8), (1,), hermitian=False)),
+    Call("not Hermitian in 2-D", Transform("c2r", "f64", (1, 4, 6), (1, 2), hermitian=False)),
+    Call("batch innermost", batched("r2c", "f32", 2, 4), (Layout((4,), 2, 1), Layout((3,), 2, 1))),
+    Call("odd distance", batched("r2c", "f64", 3, 8), (Layout((8,), 1, 9), Layout((5,), 1, 5))),
+    Call("unit first axis", batched("c2c", "f32", 3, 1, 11), DENSE),
+    *(
+        Call(f"{kind} with a last axis of {last}", batched(kind, "f32", 2, 5, last), DENSE)
+        for kind in ("r2c", "c2r")
+        for last in (1, 2, 3)
     ),
 )

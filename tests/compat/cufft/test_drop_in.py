@@ -58,7 +58,7 @@ def build(folder: Path, source: str, *flags: object) -> Path:
     return folder / "main"
 
 
-@pytest.mark.parametrize("call", cases.CALLS, ids=lambda call: call.name)
+@pytest.mark.parametrize("call", cases.CALLS + cases.HARD_CALLS, ids=lambda call: call.name)
 def test_results_are_numpys(cufft: client.Library, call: cases.Call) -> None:
     error = cases.difference(client.run(cufft, client.Host(), call), call.transform.answer())
     assert error <= cases.TOLERANCES[call.transform.precision]

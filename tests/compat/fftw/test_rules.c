@@ -68,6 +68,20 @@ static void one_plan_runs_on_many_threads(void **state) {
         run_dft, (size_t)2 * POINTS);
 }
 
+static void c2r_ignores_the_imaginary_parts_at_the_ends(void **state) {
+    (void)state;
+    FFTW(complex) in[] = {{0, 100}, {0, 1}, {0, 2}, {0, 3}, {0, 4}};
+    real out[8] = {0};
+    const double outer = 8 * sqrt(0.5) + 4, inner = 8 * sqrt(0.5) - 4;
+    const double expected[] = {0, -outer, 4, -inner, 0, inner, -4, outer};
+    FFTW(plan) plan = API(ours, plan_dft_c2r_1d)(8, in, out, FFTW_ESTIMATE);
+    assert_non_null(plan);
+    API(ours, execute)(plan);
+    API(ours, destroy_plan)(plan);
+    for (int i = 0; i < 8; i++)
+        assert_true(fabs(out[i] - expected[i]) <= 4 * ROUNDOFF * outer);
+}
+
 static void new_arrays_may_change_the_placement(void **state) {
     (void)state;
     FFTW(complex) in[2] = {{1, 2}, {3, 5}}, out[2] = {{0}};
@@ -188,6 +202,7 @@ int main(void) {
     ours = open_library(DROP_IN_FOLDER "/" LIBRARY ".so.3");
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_plan_runs_on_many_threads),
+        cmocka_unit_test(c2r_ignores_the_imaginary_parts_at_the_ends),
         cmocka_unit_test(new_arrays_may_change_the_placement),
         cmocka_unit_test(what_cannot_be_done_has_no_plan),
         cmocka_unit_test(cosines_take_more_axes_than_one_wefft_plan),
