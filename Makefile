@@ -28,7 +28,8 @@ demo:
 test-build:
 	@.ci/install-tools test $(VENV)
 	$(WITH_TOOLS) cmake -S . -B build-test -DWEFFT_TESTS=ON -DWEFFT_WERROR=ON \
-	    -DWEFFT_PYTHON=$(VENV)/bin/python -DWEFFT_ROCM_6=$${ROCM_PATH:-$(VENV)/rocm}
+	    -DWEFFT_PYTHON=$(VENV)/bin/python -DWEFFT_ROCM_6=$${ROCM_PATH:-$(VENV)/rocm} \
+	    -DWEFFT_PYTHON_TORCH=$(VENV)/$$(test -d $(VENV)/torch && echo torch/)bin/python
 	cmake --build build-test --parallel $(JOBS)
 
 # ctest shows the output of failures only, so the reasons for skips are taken from its log.

@@ -37,6 +37,8 @@ Sections, all by default:
   hip           the HIP driver over a test library on CUDA (not by default with --short)
   cufft         the drop-in against cuFFT, in PyTorch and CuPy (not by default with --short)
   clfft         the drop-in against the definition, and clFFT if installed (not by default with --short)
+  python        the Python package on CuPy, PyTorch, JAX and NumPy arrays: values, streams, copies
+                and gradients (not by default with --short)
   mpi           4 ranks sharing the GPU, and 1 to 16 ranks on the CPU (not by default with --short)
   large         every element of transforms of up to 2^32 points, in 70 GB (not by default with
                 --short, which shrinks them)
@@ -112,7 +114,7 @@ read_arguments() {
     done
     if ((${#sections[@]} == 0)); then
         sections=(verify opencl sanitize runtime ops solvers bench)
-        $short || sections+=(r2r rz cache stress hip cufft clfft mpi large bench-random bench-opencl bench-pipelines)
+        $short || sections+=(r2r rz cache stress hip cufft clfft python mpi large bench-random bench-opencl bench-pipelines)
     fi
 }
 
@@ -154,7 +156,7 @@ build_wefft() {
     is_selected clfft && targets+=(wefft_clfft)
     is_selected large && targets+=(test_large test_thresholds)
     [[ $vkfft ]] && targets+=(wefft_peer_modules)
-    cmake -S "$root" -B "$build" -DWEFFT_VKFFT_INCLUDE="$vkfft" &&
+    cmake -S "$root" -B "$build" -DWEFFT_VKFFT_INCLUDE="$vkfft" -DWEFFT_PYTHON_PACKAGE=OFF &&
         cmake --build "$build" --parallel "$(nproc)" --target "${targets[@]}"
 }
 
@@ -348,6 +350,17 @@ section_clfft() {
     $short && options=(--short)
     step "clFFT drop-in" python3 -B "$root/tests/compat/clfft/gpu_check.py" \
         "$build/lib/wefft/clfft/libclFFT.so.2" "${options[@]}"
+}
+
+# Apart from the main build, which must not need Python's headers.
+build_python() {
+    cmake -S "$root" -B "$build" -DWEFFT_PYTHON_PACKAGE=ON -DWEFFT_PYTHON=python3 &&
+        cmake --build "$build" --parallel "$(nproc)" --target wefft_python
+}
+
+section_python() {
+    step "build the Python package" build_python &&
+        step "Python" env PYTHONPATH="$build/python" python3 -B "$root/tests/python/gpu_check.py"
 }
 
 # Three jobs at once, since most of their time goes to compiling kernels.

@@ -1,0 +1,87 @@
+"""PyTorch's tensors, on the CPU, and their gradients."""
+
+import checks
+import frameworks
+import numpy as np
+import pytest
+import scipy.fft
+import wefft
+from references import assert_close, random
+
+FOURIER = [base + end for base in ("fft", "rfft", "hfft") for end in ("", "2", "n")]
+FOURIER += ["i" + name for name in FOURIER]
+
+
+@pytest.fixture
+def on_torch():
+    pytest.importorskip("torch", reason="PyTorch is not installed")
+    return frameworks.Torch("cpu")
+
+
+@pytest.mark.parametrize("check", checks.EVERY_KIND)
+def test_every_kind(on_torch, check):
+    check(on_torch)
+
+
+def test_the_gradients_that_run_on_gpus(on_torch):
+    checks.check_complex_gradients(on_torch)
+    checks.check_real_gradients(on_torch)
+
+
+@pytest.mark.parametrize("name", FOURIER)
+@pytest.mark.parametrize(
+    ("norm", "length"), [(None, None), ("ortho", 3), ("forward", 6), (None, 1)]
+)
+def test_fourier_gradients(on_torch, name, norm, length):
+    where = {"n": length, "axis": 0}
+    if name[-1] in "2n":
+        where = {"s": length and (3, length), "axes": (1, 0)}
+    reads_reals = name.startswith(("rfft", "ihfft"))
+    checks.check_gradient(
+        on_torch, name, (4, 2), float if reads_reals else complex, norm=norm, **where
+    )
+
+
+@pytest.mark.parametrize("name", ["dctn", "idstn"])
+@pytest.mark.parametrize("type", [1, 2, 3, 4])
+@pytest.mark.parametrize("norm", [None, "ortho"])
+def test_cosine_gradients(on_torch, name, type, norm):
+    checks.check_gradient(on_torch, name, (3, 2), float, type=type, s=(2, 3), norm=norm)
+
+
+def test_gradients_through_fht_and_torch_func(on_torch):
+    torch, x = on_torch.torch, on_torch.put(random(6)).requires_grad_()
+    assert torch.autograd.gradcheck(lambda a: wefft.fft.fht(a, 0.3, 1, bias=0.1), x)
+    energy = torch.func.grad(lambda a: wefft.fft.fft(a, norm="ortho").abs().square().sum())
+    assert_close(on_torch.get(energy(x.detach())), 2 * on_torch.get(x))
+
+
+def test_no_gradient_is_lost_silently(on_torch):
+    torch, x = on_torch.torch, on_torch.put(random(8)).requires_grad_()
+    with pytest.raises(NotImplementedError, match="gradients"):
+        wefft.convolve(x, [1, 2])
+    with pytest.raises(ValueError, match="gradient"):
+        wefft.fft.dct(x, out=torch.zeros_like(x))
+    with torch.no_grad():
+        assert_close(on_torch.get(wefft.convolve(x, [2])), 2 * on_torch.get(x))
+    saved = torch.ones_like(x)
+    loss = (x * saved).sum()
+    wefft.fft.dct(x.detach(), out=saved)
+    with pytest.raises(RuntimeError, match="modified by an inplace operation"):
+        loss.backward()
+
+
+def test_torch_types_and_lazy_outputs(on_torch):
+    torch, x = on_torch.torch, np.arange(8, dtype=np.float32)
+    for narrow in (torch.float16, torch.bfloat16):
+        assert_close(on_torch.get(wefft.fft.fft(on_torch.put(x).to(narrow))), scipy.fft.fft(x))
+    with torch.inference_mode():
+        out = torch.zeros(8, dtype=torch.complex64).conj()
+        assert_close(on_torch.get(wefft.fft.fft(on_torch.put(x), out=out)), scipy.fft.fft(x))
+    assert_close(on_torch.get(wefft.fft.rfft(torch.ones(1).expand(4))), np.complex64([4, 0, 0]))
+    with pytest.raises(TypeError, match="meta"):
+        wefft.fft.fft(torch.zeros(4, device="meta"))
+    with pytest.raises(TypeError, match="sparse"):
+        wefft.fft.fft(torch.ones(4).to_sparse())
+    with pytest.raises(TypeError, match="framework"):
+        wefft.fft.fft(x, out=out)
