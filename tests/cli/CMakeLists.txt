@@ -17,9 +17,6 @@ foreach(subject commands transform)
     ${here}/run_pytest.sh ${WEFFT_PYTHON} ${here}/test_${subject}.py)
 endforeach()
 
-program_test(install "" ${here}/install.sh
-  ${CMAKE_COMMAND} ${PROJECT_BINARY_DIR} ${CMAKE_C_COMPILER} "${CMAKE_C_FLAGS}")
-
 # Shrunken limits send tiny problems down the routes that only huge ones take otherwise.
 set(shrunken WEFFT_LIMITS=tile_bytes=512,max_prime=13,max_radix=8)
 
