@@ -19,6 +19,6 @@ file(WRITE ${no_disk_cache} "set(ENV{WEFFT_CACHE} off)\n")
 set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES ${no_disk_cache})
 
 foreach(part plan cpu gpu api abi ops solvers cli bench compat mpi hip cache fuzz faults stress
-    fortran python package)
+    fortran python package docs)
   add_subdirectory(${part})
 endforeach()
