@@ -184,11 +184,11 @@ static const struct {
 };
 
 static bool apply_switch(const char *name, wefft_problem *problem, message *error) {
-    bool inverse = strcmp(name, "inverse") == 0;
-    if (inverse || strcmp(name, "forward") == 0) {
+    bool backward = strcmp(name, "backward") == 0;
+    if (backward || strcmp(name, "forward") == 0) {
         if (problem->direction != WEFFT_DEFAULT_DIRECTION)
             return FAIL(error, "the direction is given twice");
-        problem->direction = inverse ? WEFFT_BACKWARD : WEFFT_FORWARD;
+        problem->direction = backward ? WEFFT_BACKWARD : WEFFT_FORWARD;
         return true;
     }
     for (int i = 0; i < COUNT(flag_options); i++) {
@@ -198,8 +198,8 @@ static bool apply_switch(const char *name, wefft_problem *problem, message *erro
         }
     }
     return FAIL(error,
-                "unknown option '%s': expected forward, inverse, inplace, overwrite, split, "
-                "split-in, split-out, caller-workspace or NAME=VALUE",
+                "unknown option '%s': expected forward, backward, inplace, overwrite, split, "
+                "split-in, split-out, caller-workspace, measure or NAME=VALUE",
                 name);
 }
 
@@ -386,7 +386,7 @@ problem_word problem_print(const wefft_problem *problem) {
     append_shape(&word, problem);
     append_strides(&word, problem);
     if (problem->direction != WEFFT_DEFAULT_DIRECTION)
-        append(&word, ",%s", problem->direction == WEFFT_FORWARD ? "forward" : "inverse");
+        append(&word, ",%s", problem->direction == WEFFT_FORWARD ? "forward" : "backward");
     append_flags(&word, problem->flags);
     if (problem->scale != 0)
         append_scale(&word, problem->scale);

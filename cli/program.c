@@ -11,8 +11,8 @@ static const char problem_help[] =
     "              dct1 to dct4 or dst1 to dst4; dct2+dst1 gives each transformed axis its own\n"
     "  precision   f32, f64, f16 or bf16\n"
     "  options     batch=N, axes=0+2, stride=S, istrides=a/b/c, ostrides=a/b/c, scale=X,\n"
-    "              forward, inverse, inplace, overwrite, split, split-in, split-out,\n"
-    "              caller-workspace\n";
+    "              forward, backward, inplace, overwrite, split, split-in, split-out,\n"
+    "              caller-workspace, measure\n";
 
 static void print_help(const program *self, FILE *stream) {
     if (self->is_silent)

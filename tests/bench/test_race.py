@@ -47,7 +47,7 @@ def report(results: Path, *arguments: str) -> str:
 def test_fftw_gets_a_ratio_for_every_kind_and_layout(results: Path) -> None:
     problems = [
         "c2c:f32:16,batch=3",
-        "c2c:f64:6x5,inverse,inplace",
+        "c2c:f64:6x5,backward,inplace",
         "c2c:f64:12,batch=4,stride=5",
         "r2c:f32:4x10",
         "r2c:f64:9,batch=2,inplace",

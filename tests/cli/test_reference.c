@@ -168,8 +168,8 @@ static void assert_known_output(const wefft_problem *problem, int64_t max_elemen
 static void known_outputs_are_the_transforms_of_the_inputs(void **state) {
     (void)state;
     const char *const words[] = {
-        "c2c:f64:7x10,batch=5,inverse,scale=0.5", "r2c:f64:10x7,batch=5,forward,scale=1",
-        "c2r:f64:7x10,batch=5,inverse,scale=1", "c2r:f64:11x6,batch=5,forward,scale=-1"};
+        "c2c:f64:7x10,batch=5,backward,scale=0.5", "r2c:f64:10x7,batch=5,forward,scale=1",
+        "c2r:f64:7x10,batch=5,backward,scale=1", "c2r:f64:11x6,batch=5,forward,scale=-1"};
     for (size_t i = 0; i < COUNT(words); i++) {
         wefft_problem problem = parsed(words[i]);
         assert_known_output(&problem, 1000); /* a variant for each item */

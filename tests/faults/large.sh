@@ -5,7 +5,7 @@
 program=$1 device=${2:?usage: large.sh TEST_LARGE DEVICE [small]}
 
 if [ "${3:-}" = small ]; then
-    exec "$program" "$device" c2c:f64:2401 c2c:f32:6859,inverse c2c:f64:59x59 \
+    exec "$program" "$device" c2c:f64:2401 c2c:f32:6859,backward c2c:f64:59x59 \
         c2c:f32:16,batch=257 r2c:f64:1152,batch=3 c2r:f64:1152,batch=3 \
         r2c:f32:19x17x18,scale=2e-4 c2c:f32:3,batch=683,inplace tone:c2c:f32:4320,inplace \
         level:r2c:f16:16x16x16,scale=0.000244140625
@@ -20,4 +20,4 @@ exec "$program" "$device" c2c:f32:40353607 c2c:f64:40353607 c2c:f32:47045881 c2c
     c2c:f32:1292x1292x1292,inplace,scale=4.6367e-10 c2r:f32:1292x1292x1292,scale=4.6367e-10 \
     c2c:f32:1,batch=2147483647 c2c:f32:2147483648 c2c:f32:3,batch=715827883,inplace \
     c2c:f32:4294967295,inplace r2c:f32:4294967296 c2c:f32:641,batch=6700417,inplace \
-    tone:c2c:f32:4299816960,inplace c2c:f32:4299816960,inplace,inverse
+    tone:c2c:f32:4299816960,inplace c2c:f32:4299816960,inplace,backward

@@ -139,7 +139,7 @@ void fuzz_seeds(seed_visitor *visit) {
         "c2c:f32:8x20x30,axes=0+2,ostrides=1/8/160",
         "r2c:f64:4,batch=2,stride=2,overwrite,measure,split-out",
         "c2r:f16:5x1x6,inplace,forward,scale=0.125,caller-workspace",
-        "dst1+dct2:bf16:3x4,batch=0,istrides=-12/4/1,inverse",
+        "dst1+dct2:bf16:3x4,batch=0,istrides=-12/4/1,backward",
         "c2c:f64:2x3x4,ostrides=7/5/-2,split",
         "c2c:f64:65536x65536x65536",
         "pme:f32:96x96x96,sums,inplace",
