@@ -12,8 +12,12 @@ function(program_test name environment)
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT "${environment}")
 endfunction()
 
-foreach(subject commands transform)
-  program_test(cli_${subject} WEFFT=${wefft}
+set(programs WEFFT=${wefft})
+if(TARGET wefft_mpi_cli)
+  list(APPEND programs WEFFT_MPI=$<TARGET_FILE:wefft_mpi_cli>)
+endif()
+foreach(subject commands public_words transform)
+  program_test(cli_${subject} "${programs}"
     ${here}/run_pytest.sh ${WEFFT_PYTHON} ${here}/test_${subject}.py)
 endforeach()
 
