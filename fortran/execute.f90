@@ -65,28 +65,27 @@ contains
     call report(run_on_arrays(plan, view(in), queue, workspace, view(out)), stat)
   end subroutine
 
-  subroutine in_place_c32(plan, array, queue, workspace, potential, stat)
+  subroutine in_place_c32(plan, in, queue, workspace, potential, stat)
     type(wefft_plan), intent(in) :: plan
-    complex(c_float), intent(inout), target :: array(..)
+    complex(c_float), intent(inout), target :: in(..)
     type(c_ptr), intent(in), optional :: queue
     type(wefft_buffer), intent(in), optional :: workspace
     real(c_float), intent(in), target, optional :: potential(..)
     integer, intent(out), optional :: stat
     if (present(potential)) then
-      call report(run_on_arrays(plan, view(array), queue, workspace, potential=view(potential)), &
-                  stat)
+      call report(run_on_arrays(plan, view(in), queue, workspace, potential=view(potential)), stat)
     else
-      call report(run_on_arrays(plan, view(array), queue, workspace), stat)
+      call report(run_on_arrays(plan, view(in), queue, workspace), stat)
     end if
   end subroutine
 
-  subroutine in_place_r32(plan, array, queue, workspace, stat)
+  subroutine in_place_r32(plan, in, queue, workspace, stat)
     type(wefft_plan), intent(in) :: plan
-    real(c_float), intent(inout), target :: array(..)
+    real(c_float), intent(inout), target :: in(..)
     type(c_ptr), intent(in), optional :: queue
     type(wefft_buffer), intent(in), optional :: workspace
     integer, intent(out), optional :: stat
-    call report(run_on_arrays(plan, view(array), queue, workspace), stat)
+    call report(run_on_arrays(plan, view(in), queue, workspace), stat)
   end subroutine
 
   subroutine c2c_64(plan, in, out, queue, workspace, potential, stat)
@@ -134,27 +133,26 @@ contains
     call report(run_on_arrays(plan, view(in), queue, workspace, view(out)), stat)
   end subroutine
 
-  subroutine in_place_c64(plan, array, queue, workspace, potential, stat)
+  subroutine in_place_c64(plan, in, queue, workspace, potential, stat)
     type(wefft_plan), intent(in) :: plan
-    complex(c_double), intent(inout), target :: array(..)
+    complex(c_double), intent(inout), target :: in(..)
     type(c_ptr), intent(in), optional :: queue
     type(wefft_buffer), intent(in), optional :: workspace
     real(c_double), intent(in), target, optional :: potential(..)
     integer, intent(out), optional :: stat
     if (present(potential)) then
-      call report(run_on_arrays(plan, view(array), queue, workspace, potential=view(potential)), &
-                  stat)
+      call report(run_on_arrays(plan, view(in), queue, workspace, potential=view(potential)), stat)
     else
-      call report(run_on_arrays(plan, view(array), queue, workspace), stat)
+      call report(run_on_arrays(plan, view(in), queue, workspace), stat)
     end if
   end subroutine
 
-  subroutine in_place_r64(plan, array, queue, workspace, stat)
+  subroutine in_place_r64(plan, in, queue, workspace, stat)
     type(wefft_plan), intent(in) :: plan
-    real(c_double), intent(inout), target :: array(..)
+    real(c_double), intent(inout), target :: in(..)
     type(c_ptr), intent(in), optional :: queue
     type(wefft_buffer), intent(in), optional :: workspace
     integer, intent(out), optional :: stat
-    call report(run_on_arrays(plan, view(array), queue, workspace), stat)
+    call report(run_on_arrays(plan, view(in), queue, workspace), stat)
   end subroutine
 end module

@@ -24,6 +24,9 @@ foreach(subject transforms planewave refusals sections)
   fortran_test(${subject} test_${subject}.f90)
 endforeach()
 
+add_test(NAME fortran_public_names COMMAND ${CMAKE_Fortran_COMPILER} -c -I${fortran_modules}
+  ${CMAKE_CURRENT_SOURCE_DIR}/public_names.f90)
+
 add_test(NAME fortran_stops_without_stat COMMAND sh -c
   "! $<TARGET_FILE:fortran_refusals> stop 2> stop.log && grep 'wefft: the plan was not' stop.log")
 
