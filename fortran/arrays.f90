@@ -104,7 +104,8 @@ contains
     type(array_layout), intent(in) :: item
     integer(c_int64_t), intent(in) :: batch, distance
     it = item
-    if (batch == 1 .or. item%count == 0) return
+    if (batch == 0) it = array_layout(item%element)
+    if (batch == 1 .or. it%count == 0) return
     it%count = item%count + (batch - 1)*merge(item%count, distance, distance == 0)
     it%runs_backward = item%runs_backward .or. distance < 0
     it%dense_rank = merge(item%dense_rank + 1, 0, item%dense_rank > 0 .and. distance == 0)

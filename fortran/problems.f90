@@ -251,8 +251,6 @@ contains
     if (present(flags)) problem%flags = int(flags, c_int32_t)
     call require(c_associated(basis%handle), "the basis was not created, or has been destroyed", &
                  status)
-    ! C would take 0 for 1, and touch a band that the caller does not have.
-    call require(problem%batch >= 1, "batch must be at least 1", status)
     call read_per_axis("grid_strides", grid_strides, basis%rank, problem%grid_strides, status)
     call read_batch_axes(batch_axes, basis%rank, problem%batch_axes, status)
     call read_scale(scale, problem%scale, status)

@@ -12,6 +12,7 @@ program test_planewave
   call wefft_planewave_basis_create(basis, n, cells)
   call complex_grids()
   call potential()
+  call no_bands()
   call wefft_planewave_basis_destroy(basis)
   call real_grid_with_a_mirror()
   call one_axis_then_gather()
@@ -124,6 +125,26 @@ contains
     call expect_close("one axis, then the gather", list, cube(cells), F64_LIMIT)
     call wefft_plan_destroy(plan)
     call wefft_planewave_basis_destroy(basis)
+  end subroutine
+
+  ! As on an MPI rank that was given none.
+  subroutine no_bands()
+    complex(dp) :: lists(padded, 1), grids(points, 1)
+    real(dp) :: v(points)
+    type(wefft_plan) :: plan
+    lists = 1
+    grids = 2
+    v = 3
+    call wefft_planewave_plan_create(plan, basis, WEFFT_LIST_TO_GRID, WEFFT_F64, batch=0)
+    call wefft_execute(plan, lists(:, :0), grids(:, :0))
+    call wefft_execute(plan, lists, grids)
+    call wefft_plan_destroy(plan)
+    call wefft_planewave_plan_create(plan, basis, WEFFT_APPLY_POTENTIAL, WEFFT_F64, batch=0, &
+                                     list_distance=padded, flags=WEFFT_IN_PLACE)
+    call wefft_execute(plan, lists(:, :0), potential=v)
+    call wefft_execute(plan, lists, potential=v)
+    call wefft_plan_destroy(plan)
+    call expect("no bands: nothing is touched", all(abs([lists + 1, grids] - 2) <= 0))
   end subroutine
 
   subroutine no_waves()

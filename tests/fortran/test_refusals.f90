@@ -144,8 +144,9 @@ contains
     call expect_refusal(stat, "the basis was not created")
 
     call wefft_planewave_basis_create(basis, [3, 2, 2], [1, 2, 3, 4, 5, 6, 7, 8])
-    call wefft_planewave_plan_create(plan, basis, WEFFT_LIST_TO_GRID, WEFFT_F64, batch=0, stat=stat)
-    call expect_refusal(stat, "batch must be at least 1")
+    call wefft_planewave_plan_create(plan, basis, WEFFT_LIST_TO_GRID, WEFFT_F64, batch=-1, &
+                                     stat=stat)
+    call expect_refusal(stat, "batch")
     call wefft_planewave_plan_create(plan, basis, WEFFT_LIST_TO_GRID, WEFFT_F64, batch=6)
     call wefft_execute(plan, x, wide, stat=stat)
     call expect_refusal(stat, "out is 16x6, but with no strides or distance the plan needs 3x2x2x6")
