@@ -2,9 +2,11 @@
 
 A block that is a whole program runs as it is, and must print what its "prints:" comment says. Any
 other block must be included by its page's context, a program in this folder that is named after the
-page and checks the block's effect: the second C block of ops.md is "block2.c" in ops.c.
+page and checks the block's effect: the second C block of ops.md is "block2.c" in ops.c. A page's
+Python blocks run in order as one script, and must print what their "prints:" comments say.
 """
 
+import importlib.util
 import os
 import re
 import shlex
@@ -22,6 +24,7 @@ PREFIX = Path(os.environ["WEFFT_PREFIX"])
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 SUFFIXES = {"c": ".c", "cpp": ".cpp", "fortran": ".f90"}
 OTHER_LANGUAGES = {"", "cmake", "json", "python", "sh", "text", "toml"}
+FRAMEWORKS = {"cupy", "jax", "pyopencl", "torch"}
 WARNINGS = ["-Wall", "-Wextra", "-pedantic", "-Werror"]
 
 
@@ -86,6 +89,27 @@ def test_code(page, language, tmp_path):
             assert f'include "{block.name}"' in includer, f"{context} should include:\n{text}"
     if context.exists():
         build_and_run(context, tmp_path)
+
+
+def missing_modules(text):
+    imported = re.findall(r"^(?:import|from) (\w+)", text, re.MULTILINE)
+    return {name for name in imported if name in FRAMEWORKS and not importlib.util.find_spec(name)}
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if "python" in dict(blocks(page))], ids=lambda page: page.name
+)
+def test_python(page, tmp_path):
+    if not os.environ["WEFFT_PYTHON_PATH"]:
+        pytest.skip("wefft was built without its Python package")
+    texts = [text for language, text in blocks(page) if language == "python"]
+    script = "".join(text for text in texts if not missing_modules(text))
+    environment = {**os.environ, "PYTHONPATH": os.environ["WEFFT_PYTHON_PATH"]}
+    output = run([sys.executable, "-B", "-c", script], tmp_path, env=environment)
+    for promise in re.findall(r"prints: (.*)", script):
+        assert promise in output.splitlines()
+    if missing := missing_modules("".join(texts)):
+        pytest.skip(f"{page.name} passed, but for its blocks that need {sorted(missing)}")
 
 
 def test_every_context_has_its_page():
