@@ -58,6 +58,15 @@ class Job(NamedTuple):
     in_end_weight: float = 1  # multiplies ENDS, along each axis
     out_end_weight: float = 1
 
+    def batched(self, count: int) -> "Job":
+        """The same for so many arrays, along a new first axis."""
+        return self._replace(
+            axes=tuple(axis + 1 for axis in self.axes),
+            shape=(count, *self.shape),
+            in_shape=(count, *self.in_shape),
+            out_shape=(count, *self.out_shape),
+        )
+
     def adjoint(self) -> "Job":
         """The conjugate transpose, except for the weights of a half spectrum's bins."""
         return self._replace(
@@ -89,7 +98,7 @@ def _refuse_length(length: object) -> ValueError:
 
 def _scale(norm: str | None, direction: int, points: int) -> float:
     if norm not in (None, "backward", "ortho", "forward"):
-        raise ValueError(f'Invalid norm value {norm!r}: use "backward", "ortho" or "forward"')
+        raise ValueError(f'Invalid norm value {norm!r}, should be "backward", "ortho" or "forward"')
     if norm == "ortho":
         return 1 / math.sqrt(points)
     return 1 / points if (norm == "forward") != (direction == BACKWARD) else 1

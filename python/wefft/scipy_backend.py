@@ -31,7 +31,9 @@ def __ua_function__(
         args = (kwargs.pop(_INPUT_NAMES.get(name, "x")),)
     x = args[0]
     if not _is_foreign(x):
-        x = np.asarray(x)
+        # SciPy's results do not depend on the layout. wefft takes the axes in the order that suits
+        # the layout, which changes the roundoff.
+        x = np.asarray(x, order="C" if name.endswith(("2", "n")) else None)
         if x.dtype.char in _DECLINED_TYPES:
             return NotImplemented
     return function(x, *args[1:], **kwargs)

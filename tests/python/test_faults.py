@@ -71,13 +71,29 @@ def test_a_unit_axis_with_a_junk_stride(axis):
     strides = [12345 if n == 1 else step for n, step in zip(x.shape, x.strides, strict=True)]
     x = np.lib.stride_tricks.as_strided(x, strides=strides)
     for name in ("fftn", "rfftn", "irfftn", "dctn"):
-        assert_close(getattr(fft, name)(x), getattr(scipy.fft, name)(x))
+        assert_close(getattr(fft, name)(x), getattr(scipy.fft, name)(x.copy()))
 
 
 def test_one_value_broadcast():
     x = np.broadcast_to(np.complex128(2), (64, 64))
     assert_close(fft.fft2(x), scipy.fft.fft2(x))
     assert_close(wefft.convolve(x, [[1, 1]], "valid"), np.full((64, 63), 4 + 0j))
+
+
+@pytest.mark.parametrize("name", ["fftn", "rfftn", "irfftn", "dctn"])
+def test_a_broadcast_array_cropped_to_one_value(name):
+    x = np.broadcast_to(random((3, 1), complex if name == "irfftn" else float), (3, 8))
+    assert_close(getattr(fft, name)(x, s=(1, 8)), getattr(scipy.fft, name)(x, s=(1, 8)))
+
+
+@pytest.mark.parametrize("name", ["fftn", "rfftn", "irfftn", "hfftn", "dctn"])
+@pytest.mark.parametrize("steps", [(0, 1), (1, 1), (100, 1), (1, 0)])
+@pytest.mark.parametrize("shape", [(6, 9), (700, 513)])
+def test_overwriting_an_input_that_overlaps_itself(name, steps, shape):
+    memory = random(100 * sum(shape), float if name == "rfftn" else complex)
+    x = np.lib.stride_tricks.as_strided(memory, shape, np.multiply(steps, memory.itemsize))
+    wanted = getattr(scipy.fft, name)(x)
+    assert_close(getattr(fft, name)(x, overwrite_x=True), wanted)
 
 
 @pytest.mark.parametrize("name", ["fftn", "irfftn", "hfftn", "dctn", "idctn"])
@@ -141,6 +157,7 @@ def test_gaps_in_out_are_kept():
     [
         (np.zeros((2, 3), complex), ValueError, "shape"),
         (np.zeros((2, 4), np.complex64), TypeError, "complex64"),
+        (np.zeros((2, 4), np.dtype(complex).newbyteorder()), TypeError, "c16"),
         ([[0] * 4] * 2, TypeError, "array"),
         (np.broadcast_to(0j, (2, 4)), ValueError, "read-only"),
         (np.ndarray((2, 4), complex, bytearray(16), strides=(0, 0)), ValueError, "overlap"),
@@ -283,6 +300,13 @@ def test_plans():
     with pytest.raises(TypeError, match="not one of"):
         wefft.Plan(np.fft.fft, x)
     assert pickle.loads(pickle.dumps(fft.rfft2)) is fft.rfft2
+
+
+@pytest.mark.parametrize("name", ["fft2", "irfftn", "dctn"])
+def test_the_back_end_gives_the_same_bits_in_any_order(name):
+    x, function = random((40, 9, 30), np.complex64), getattr(scipy.fft, name)
+    with scipy.fft.set_backend(wefft.scipy_backend, only=True):
+        assert np.array_equal(function(np.asfortranarray(x)), function(x))
 
 
 def test_the_back_end_declines_only_what_it_must():
