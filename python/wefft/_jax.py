@@ -24,7 +24,7 @@ def _refuse_tracer(x: Array) -> None:
     if isinstance(x, jax.core.Tracer):
         raise TypeError(
             "wefft needs a JAX array's memory, so it cannot be traced by jax.jit, grad or vmap; "
-            "call it outside, or through jax.pure_callback"
+            "call it between compiled functions"
         )
 
 
