@@ -40,6 +40,13 @@ class _Transform(torch.autograd.Function):  # type: ignore[misc]
     def jvp(context: Any, tangent: Array, *unused: None) -> Array:
         return _Transform.apply(tangent, *context.call)
 
+    @staticmethod
+    def vmap(
+        info: Any, batch_axes: tuple[int, ...], x: Array, arrays: TorchArrays, job: Job, plans: Any
+    ) -> tuple[Array, int]:
+        batched = job.batched(info.batch_size)
+        return _Transform.apply(x.movedim(batch_axes[0], 0), arrays, batched, plans), 0
+
 
 def run_recorded(arrays: Any, job: Job, x: Array, plans: Any) -> Array:
     """Converting, cropping and padding are left to PyTorch, which knows their gradients."""

@@ -57,8 +57,16 @@ def arrays_for(x: Any, device: str | None = None, workers: int | None = None) ->
     return arrays
 
 
+def _refuse_gradient(arrays: Arrays, x: Any) -> None:
+    if arrays.needs_gradient(x):
+        raise NotImplementedError(
+            "only the functions of wefft.fft have gradients: detach the input"
+        )
+
+
 def to_host(x: Any) -> npt.NDArray[Any]:
     arrays = arrays_for(x)
+    _refuse_gradient(arrays, x)
     return arrays.to_host(arrays.adopt(x))
 
 
@@ -78,9 +86,7 @@ def bring(arrays: Arrays, x: Any) -> Array:
 def gather(device: str | None, *inputs: Any) -> tuple[Arrays, list[Array]]:
     """The inputs of a call that has no gradient, brought to the first GPU or framework of any."""
     adapters = [arrays_for(x, device) for x in inputs]
-    if any(own.needs_gradient(x) for own, x in zip(adapters, inputs, strict=True)):
-        raise NotImplementedError(
-            "only the functions of wefft.fft have gradients: detach the input"
-        )
+    for own, x in zip(adapters, inputs, strict=True):
+        _refuse_gradient(own, x)
     arrays = min(adapters, key=lambda own: (own.on_host, isinstance(own, NumpyArrays)))
     return arrays, [bring(arrays, x) for x in inputs]

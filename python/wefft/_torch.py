@@ -21,6 +21,9 @@ _TO_TORCH = {
 }
 _FROM_TORCH = {theirs: ours for ours, theirs in _TO_TORCH.items()}
 
+# There even a new tensor has no memory, except within an autograd function. No public call tells.
+_is_within_torch_func = getattr(torch._C, "_are_functorch_transforms_active", lambda: False)
+
 
 class TorchArrays(Arrays):
     module = torch
@@ -60,7 +63,7 @@ class TorchArrays(Arrays):
         return bool(address and address % dtype.alignment == 0 and not (x.is_conj() or x.is_neg()))
 
     def needs_gradient(self, x: Array) -> bool:
-        if x.requires_grad and torch.is_grad_enabled():
+        if (x.requires_grad and torch.is_grad_enabled()) or _is_within_torch_func():
             return True
         return torch.autograd.forward_ad.unpack_dual(x).tangent is not None
 

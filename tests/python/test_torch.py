@@ -1,5 +1,8 @@
 """PyTorch's tensors, on the CPU, and their gradients."""
 
+import re
+from pathlib import Path
+
 import checks
 import frameworks
 import numpy as np
@@ -56,10 +59,24 @@ def test_gradients_through_fht_and_torch_func(on_torch):
     assert_close(on_torch.get(energy(x.detach())), 2 * on_torch.get(x))
 
 
+def test_vmap_and_jacobians(on_torch):
+    torch, x = on_torch.torch, on_torch.put(random((5, 3, 4)))
+    mapped = torch.vmap(lambda a: wefft.fft.rfft2(a, (6, 3)), in_dims=1)(x)
+    assert_close(on_torch.get(mapped), scipy.fft.rfft2(on_torch.get(x).swapaxes(0, 1), (6, 3)))
+
+    def energy(a, module):
+        return module.fft.irfft(module.fft.rfft(a) ** 2 * module.fft.rfft(x[1, 1])).square().sum()
+
+    got, wanted = (torch.func.hessian(energy)(x[0, 0], module) for module in (wefft, torch))
+    assert_close(on_torch.get(got), on_torch.get(wanted))
+
+
 def test_no_gradient_is_lost_silently(on_torch):
     torch, x = on_torch.torch, on_torch.put(random(8)).requires_grad_()
     with pytest.raises(NotImplementedError, match="gradients"):
         wefft.convolve(x, [1, 2])
+    with pytest.raises(NotImplementedError, match="gradients"):
+        wefft.pme.Solver((4, 4, 4))(torch.ones(4, 4, 4), torch.eye(3).requires_grad_(), 3)
     with pytest.raises(ValueError, match="gradient"):
         wefft.fft.dct(x, out=torch.zeros_like(x))
     with torch.no_grad():
@@ -85,3 +102,11 @@ def test_torch_types_and_lazy_outputs(on_torch):
         wefft.fft.fft(torch.ones(4).to_sparse())
     with pytest.raises(TypeError, match="framework"):
         wefft.fft.fft(x, out=out)
+
+
+def test_the_example_in_the_manual(on_torch, capsys):
+    """The test of the docs may run on a Python that has no PyTorch."""
+    page = (Path(__file__).parents[2] / "docs/python.md").read_text()
+    (example,) = re.findall(r"```python\n(import torch\n.*?)```", page, re.DOTALL)
+    exec(example, {})
+    assert capsys.readouterr().out.splitlines() == re.findall(r"prints: (.*)", example)
