@@ -125,7 +125,8 @@ def test_getting_started_in_a_shell(tmp_path):
             script += text
         elif name := re.match(r"(?:/\*|#) (\w+\.\w+)", text):
             (tmp_path / name[1]).write_text(text)
-    (tmp_path / "wefft").symlink_to(PREFIX)
+    (tmp_path / "opt").mkdir()
+    (tmp_path / "opt/wefft").symlink_to(PREFIX)
     path = f"{Path(sys.executable).parent}:{os.environ['PATH']}"
     environment = {**os.environ, "HOME": str(tmp_path), "PATH": path}
     output = run(["bash", "-ec", script], tmp_path, env=environment)
