@@ -4,4 +4,5 @@ set(python_path "")
 if(TARGET wefft_python)
   set(python_path ${PROJECT_BINARY_DIR}/python)
 endif()
-set_property(TEST docs_code APPEND PROPERTY ENVIRONMENT WEFFT_PYTHON_PATH=${python_path})
+set_property(TEST docs_code APPEND PROPERTY ENVIRONMENT
+  WEFFT_PYTHON_PATH=${python_path} WEFFT_PYTHON_TORCH=${WEFFT_PYTHON_TORCH})

@@ -3,10 +3,10 @@
 A block that is a whole program runs as it is, and must print what its "prints:" comment says. Any
 other block must be included by its page's context, a program in this folder that is named after the
 page and checks the block's effect: the second C block of ops.md is "block2.c" in ops.c. A page's
-Python blocks run in order as one script, and must print what their "prints:" comments say.
+Python blocks run in order, as one script for each framework that they import, and must print what
+their "prints:" comments say.
 """
 
-import importlib.util
 import os
 import re
 import shlex
@@ -24,7 +24,7 @@ PREFIX = Path(os.environ["WEFFT_PREFIX"])
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 SUFFIXES = {"c": ".c", "cpp": ".cpp", "fortran": ".f90"}
 OTHER_LANGUAGES = {"", "cmake", "json", "python", "sh", "text", "toml"}
-FRAMEWORKS = {"cupy", "jax", "pyopencl", "torch"}
+FRAMEWORKS = ["cupy", "jax", "pyopencl", "torch"]
 WARNINGS = ["-Wall", "-Wextra", "-pedantic", "-Werror"]
 
 
@@ -91,25 +91,29 @@ def test_code(page, language, tmp_path):
         build_and_run(context, tmp_path)
 
 
-def missing_modules(text):
-    imported = re.findall(r"^(?:import|from) (\w+)", text, re.MULTILINE)
-    return {name for name in imported if name in FRAMEWORKS and not importlib.util.find_spec(name)}
+def python_scripts():
+    for page in PAGES:
+        scripts = {}
+        for language, text in blocks(page):
+            if language == "python":
+                framework = next((name for name in FRAMEWORKS if f"import {name}" in text), "numpy")
+                scripts[framework] = scripts.get(framework, "") + text
+        for framework, script in scripts.items():
+            yield pytest.param(framework, script, id=f"{page.name}-{framework}")
 
 
-@pytest.mark.parametrize(
-    "page", [page for page in PAGES if "python" in dict(blocks(page))], ids=lambda page: page.name
-)
-def test_python(page, tmp_path):
+@pytest.mark.parametrize(("framework", "script"), list(python_scripts()))
+def test_python(framework, script, tmp_path):
     if not os.environ["WEFFT_PYTHON_PATH"]:
         pytest.skip("wefft was built without its Python package")
-    texts = [text for language, text in blocks(page) if language == "python"]
-    script = "".join(text for text in texts if not missing_modules(text))
+    python = os.environ["WEFFT_PYTHON_TORCH"] if framework == "torch" else sys.executable
+    if subprocess.run([python, "-c", f"import {framework}"], check=False).returncode != 0:
+        pytest.skip(f"{framework} is not installed")
     environment = {**os.environ, "PYTHONPATH": os.environ["WEFFT_PYTHON_PATH"]}
-    output = run([sys.executable, "-B", "-c", script], tmp_path, env=environment)
-    for promise in re.findall(r"prints: (.*)", script):
-        assert promise in output.splitlines()
-    if missing := missing_modules("".join(texts)):
-        pytest.skip(f"{page.name} passed, but for its blocks that need {sorted(missing)}")
+    if framework != "numpy":  # what the page's first block imported
+        script = "import numpy as np\nimport wefft\n" + script
+    output = run([python, "-B", "-c", script], tmp_path, env=environment)
+    assert output.splitlines() == re.findall(r"prints: (.*)", script)
 
 
 def test_every_context_has_its_page():
