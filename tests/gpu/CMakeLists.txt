@@ -7,7 +7,8 @@ target_compile_definitions(wefft_gpu_testing PRIVATE
   HOST_COMPILER="${CMAKE_C_COMPILER}" KERNEL_FOLDER="${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(wefft_gpu_testing PUBLIC wefft_commands ${CMOCKA_LIBRARY} ${CMAKE_DL_LIBS})
 
-foreach(name test_simulated test_simulator test_index_width test_source test_nvrtc)
+foreach(name test_simulated test_simulator test_index_width test_source test_random_source
+    test_nvrtc)
   wefft_test(${name} ${name}.c)
   target_link_libraries(${name} PRIVATE wefft_gpu_testing)
 endforeach()
