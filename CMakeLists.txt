@@ -14,6 +14,7 @@ endif()
 option(WEFFT_FORTRAN "Build the Fortran module where a compiler is found" ${fortran_default})
 option(WEFFT_PYTHON_PACKAGE "Build the Python package, as pip does" ${WEFFT_TESTS})
 option(WEFFT_WERROR "Treat warnings as errors" OFF)
+set(WEFFT_SANITIZE "" CACHE STRING "address (with undefined behaviour) or thread: docs/testing.md")
 
 if(NOT is_subproject)
   if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -35,6 +36,9 @@ if(WEFFT_WERROR)
 endif()
 add_compile_options("$<$<COMPILE_LANGUAGE:C>:${c_flags}>"
   "$<$<COMPILE_LANG_AND_ID:Fortran,GNU>:${gfortran_flags}>")
+if(WEFFT_SANITIZE)
+  include(tests/sanitized/options.cmake)
+endif()
 find_package(Threads REQUIRED)
 
 # Compiled once, for both the shared and the static library. Each folder of src/ adds its files.

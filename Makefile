@@ -8,13 +8,14 @@ VENV := "$(CURDIR)/build-venv"
 # Without a CUDA toolkit, install-tools puts NVRTC and the CUDA headers in $(VENV)/cuda.
 WITH_TOOLS := PATH=$(VENV)/bin:"$$PATH" CUDA_HOME=$${CUDA_HOME:-$(VENV)/cuda}
 
-.PHONY: help demo test test-build lint format
+.PHONY: help demo test test-build sanitize sanitize-address sanitize-thread lint format
 .NOTPARALLEL:
 MAKEFLAGS += --no-print-directory
 
 help:
 	@echo "make demo     build, then run particle-mesh Ewald on the best device (or DEVICE=cpu)"
 	@echo "make test     install what the tests need, build with -Werror, run the tests"
+	@echo "make sanitize run the random and the threading tests under sanitizers"
 	@echo "make lint     run clang-format, clang-tidy, ruff, mypy and shellcheck"
 	@echo "make format   rewrite the sources in the project's format"
 
@@ -36,6 +37,16 @@ test-build:
 test: test-build
 	cd build-test && $(WITH_TOOLS) ctest --parallel $(TEST_JOBS) --output-on-failure --timeout 600
 	@grep -aiE '^skipped|: skipped' build-test/Testing/Temporary/LastTest.log || echo "Nothing was skipped."
+
+sanitize: sanitize-address sanitize-thread
+
+sanitize-address sanitize-thread: sanitize-%:
+	@.ci/install-tools test $(VENV)
+	$(WITH_TOOLS) cmake -S . -B build-$* -DWEFFT_TESTS=ON -DWEFFT_WERROR=ON -DWEFFT_SANITIZE=$* \
+	    -DWEFFT_FORTRAN=OFF -DWEFFT_MPI=OFF
+	cmake --build build-$* --parallel $(JOBS) --target sanitized
+	cd build-$* && $(WITH_TOOLS) ctest --parallel $(TEST_JOBS) --output-on-failure --timeout 600 \
+	    --label-regex sanitized --no-tests=error
 
 # clang-tidy reads the test build's compile commands and generated files.
 lint: test-build

@@ -22,3 +22,6 @@ foreach(part plan cpu gpu api abi ops solvers cli bench compat mpi hip cache fuz
     fortran python package docs)
   add_subdirectory(${part})
 endforeach()
+if(WEFFT_SANITIZE)
+  add_subdirectory(sanitized)
+endif()

@@ -65,7 +65,8 @@ function(add_kernel_file file isa bits)
   target_sources(wefft_objects PRIVATE ${stub})
   set_source_files_properties(${stub} TARGET_DIRECTORY wefft_objects PROPERTIES
     OBJECT_DEPENDS ${file}
-    COMPILE_OPTIONS "-O2;-ffp-contract=fast;-fno-strict-aliasing;${ARGN};${flags}"
+    COMPILE_OPTIONS
+      "-O2;-ffp-contract=fast;-fno-strict-aliasing;${ARGN};${flags};${sanitized_kernel_flags}"
     COMPILE_DEFINITIONS
       "WF_TARGET=${isa}_f${bits};WF_SCALAR_BYTES=${scalar_bytes};WF_VECTOR_BYTES=${vector_bytes}")
 endfunction()

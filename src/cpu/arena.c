@@ -4,6 +4,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* What is left over from aligning a piece would hide an overrun from AddressSanitizer. */
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+#define FORBID(start, bytes) ASAN_POISON_MEMORY_REGION(start, bytes)
+#else
+#define FORBID(start, bytes) ((void)0)
+#endif
+
 typedef struct wf_arena_piece {
     struct wf_arena_piece *next;
 } wf_arena_piece;
@@ -19,7 +27,9 @@ void *wf_arena_take(wf_arena *arena, int64_t count, size_t item_bytes) {
     piece->next = arena->pieces;
     arena->pieces = piece;
     char *room = (char *)(piece + 1);
-    return room + -(uintptr_t)room % WF_CACHE_LINE;
+    size_t skipped = -(uintptr_t)room % WF_CACHE_LINE;
+    FORBID(room + skipped + (size_t)count * item_bytes, WF_CACHE_LINE - skipped);
+    return room + skipped;
 }
 
 void *wf_arena_copy(wf_arena *arena, const void *item, size_t bytes) {
