@@ -175,6 +175,13 @@ static void seed_code_object(seed_visitor *visit, const char *section, wf_slice 
     memcpy(image + CONTENTS, contents.data, contents.size);
     visit_layer(visit, CODE_OBJECT, (wf_slice){(const char *)image, CONTENTS + contents.size},
                 true);
+    /* A table that starts outside the file, and whose later offsets wrap around into it. */
+    memset(image + 40, 0xFF, sizeof(uint64_t));
+    image[40] = (unsigned char)-STRIDE;
+    image[60] = image[61] = 0xFF;
+    image[62] = 1 + TABLE / STRIDE;
+    visit_layer(visit, CODE_OBJECT, (wf_slice){(const char *)image, CONTENTS + contents.size},
+                false);
 }
 
 /* ---- All layers ---- */

@@ -45,6 +45,8 @@ static wf_slice find_section(wf_slice image, const char *name) {
         section_contents(image, section_header(image, little_endian(image, NAMES_INDEX, 2)));
     for (uint64_t i = 0; i < little_endian(image, TABLE_LENGTH, 2); i++) {
         wf_slice header = section_header(image, i);
+        if (header.size == 0)
+            break; /* the table claims more than the image holds */
         if (has_at(names, little_endian(header, SECTION_NAME, 4), name, strlen(name) + 1))
             return section_contents(image, header);
     }
