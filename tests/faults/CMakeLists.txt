@@ -2,6 +2,7 @@
 add_executable(test_thresholds test_thresholds.c)
 target_link_libraries(test_thresholds PRIVATE wefft_test_samples wefft_commands)
 add_executable(test_large test_large.c)
+target_compile_options(test_large PRIVATE -Wno-overlength-strings) # the text of its op
 target_link_libraries(test_large PRIVATE wefft_solver_harness)
 if(NOT WEFFT_TESTS)
   return()

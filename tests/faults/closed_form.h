@@ -6,7 +6,11 @@
  *     tone    exp(2 pi i f j / n)
  *     level   (1 + chirp) / 2, whose real part lies in [0, 1]
  *
- * A real signal is the real part. */
+ * A real signal is the real part.
+ *
+ * A cube's chirp takes few distinct values, so their rounding errors would add up in a few bins: at
+ * 1292^3 in f32, to 0.86 of what a bin is allowed, even in an exact transform. A dither as wide as
+ * the rounding spreads them. */
 #ifndef WEFFT_TESTS_FAULTS_CLOSED_FORM_H
 #define WEFFT_TESTS_FAULTS_CLOSED_FORM_H
 
@@ -89,7 +93,10 @@ WEFFT_DEFINE_CODE(closed_form, 1, 2, 4, // NOLINT(readability-function-cognitive
     exact *= (double)parameter[0] / (shape_of == LEVEL ? 2 : 1);
     const double error = ((double)re - exact) / (double)parameter[1];
     if (!ORDER(IS_CHECK)) {
-        re = is_inside ? (real)exact : sqrt(-parameter[1]);
+        unsigned noise = (unsigned)(scalar ^ scalar >> 32) * 2654435761U;
+        noise = (noise ^ noise >> 15) * 2246822519U;
+        const double dither = sizeof(real) == 4 ? (noise / 2147483648.0 - 1) / 16777216 : 0;
+        re = is_inside ? (real)(exact * (1 + dither)) : sqrt(-parameter[1]);
     } else if (is_inside) {
         sum[0] += 1;
         sum[1] += (real)!(fabs(error) <= 1);
