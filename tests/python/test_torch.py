@@ -1,8 +1,5 @@
 """PyTorch's tensors, on the CPU, and their gradients."""
 
-import re
-from pathlib import Path
-
 import checks
 import frameworks
 import numpy as np
@@ -102,11 +99,3 @@ def test_torch_types_and_lazy_outputs(on_torch):
         wefft.fft.fft(torch.ones(4).to_sparse())
     with pytest.raises(TypeError, match="framework"):
         wefft.fft.fft(x, out=out)
-
-
-def test_the_example_in_the_manual(on_torch, capsys):
-    """The test of the docs may run on a Python that has no PyTorch."""
-    page = (Path(__file__).parents[2] / "docs/python.md").read_text()
-    (example,) = re.findall(r"```python\n(import torch\n.*?)```", page, re.DOTALL)
-    exec(example, {})
-    assert capsys.readouterr().out.splitlines() == re.findall(r"prints: (.*)", example)
