@@ -1,8 +1,10 @@
 /* Threads change nothing but the time: not their number, not who provides them, not a fork. */
+#include "cpu/pool.h"
 #include "cpu/subject.h"
 
 #include <fenv.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/wait.h>
@@ -159,6 +161,28 @@ static void the_pool_survives_fork(void **state) {
     assert_non_null(result);
 }
 
+enum { NOT_STARTED, STARTED, FINISHED };
+
+/* The caller takes task 0, and ends it as soon as a worker is in task 1, which then dawdles. */
+static void straggle(void *data, int index) {
+    atomic_int *straggler = data;
+    while (index == 0 && *straggler == NOT_STARTED)
+        nanosleep(&(struct timespec){.tv_nsec = 100000}, NULL);
+    if (index == 0)
+        return;
+    *straggler = STARTED;
+    nanosleep(&(struct timespec){.tv_nsec = 200000000}, NULL);
+    *straggler = FINISHED;
+}
+
+/* This is the only barrier between two passes. */
+static void the_pool_waits_for_its_slowest_task(void **state) {
+    (void)state;
+    static atomic_int straggler;
+    wf_pool_for(NULL, 2, straggle, &straggler);
+    assert_int_equal(straggler, FINISHED);
+}
+
 static void an_idle_pool_uses_no_time(void **state) {
     (void)state;
     clock_t before = clock();
@@ -172,6 +196,7 @@ int main(void) {
                                        cmocka_unit_test(workers_round_as_the_caller_does),
                                        cmocka_unit_test(callers_can_share_a_plan_and_the_pool),
                                        cmocka_unit_test(the_pool_survives_fork),
+                                       cmocka_unit_test(the_pool_waits_for_its_slowest_task),
                                        cmocka_unit_test(an_idle_pool_uses_no_time)};
     return cmocka_run_group_tests(tests, set_up, tear_down);
 }
