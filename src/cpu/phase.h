@@ -7,7 +7,7 @@
 enum { WF_MAX_PHASES = 12 };
 
 /* Memory beyond the pass's slots: a worker's two tiles, where data rests between phases. */
-enum { WF_TILE_A = WF_MAX_SLOTS, WF_TILE_B, WF_MEMORY_COUNT };
+enum { WF_TILE_A = WF_MAX_SLOTS, WF_TILE_B };
 
 typedef enum wf_phase_kind {
     WF_COMPLEX_PHASE,

@@ -91,7 +91,10 @@ int64_t wf_pass_traffic(const wf_pass *pass) {
            view_bytes(pass, &pass->destination, pass->step_count);
 }
 
-int wf_collect_indices(wf_pass *pass, wf_index *indices[WF_MAX_INDICES]) {
+enum { MAX_INDICES = 2 * (WF_MAX_STEPS + WF_MAX_WINDOWS + 2) + WF_OP_PLACES * WEFFT_MAX_RANK };
+
+/* Lists every index in the pass, and returns their number. */
+static int collect_indices(wf_pass *pass, wf_index *indices[MAX_INDICES]) {
     int count = 0;
     wf_view *views[] = {&pass->source, &pass->destination};
     for (int side = 0; side < 2; side++) {
@@ -157,8 +160,8 @@ static bool can_merge(const wf_pass *pass, wf_index **indices, int index_count, 
 }
 
 void wf_merge_loop_axes(wf_pass *pass) {
-    wf_index *indices[WF_MAX_INDICES];
-    int index_count = wf_collect_indices(pass, indices);
+    wf_index *indices[MAX_INDICES];
+    int index_count = collect_indices(pass, indices);
     for (int inner = 0; inner < pass->axis_count; inner++) {
         for (int outer = 0; outer < pass->axis_count; outer++) {
             if (can_merge(pass, indices, index_count, inner, outer)) {

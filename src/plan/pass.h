@@ -187,11 +187,6 @@ int64_t wf_tile_count(const wf_pass *pass);
 /* The bytes that the pass reads plus those that it writes, tables aside. */
 int64_t wf_pass_traffic(const wf_pass *pass);
 
-/* Lists every index in the pass, for rewrites that treat them all alike, and returns their number.
- */
-enum { WF_MAX_INDICES = 2 * (WF_MAX_STEPS + WF_MAX_WINDOWS + 2) + WF_OP_PLACES * WEFFT_MAX_RANK };
-int wf_collect_indices(wf_pass *pass, wf_index *indices[WF_MAX_INDICES]);
-
 /* The value of an index at the far corner of a box: its highest, if no weight is negative. */
 int64_t wf_index_highest(const wf_pass *pass, const wf_index *index, const int64_t *extents);
 
