@@ -39,6 +39,7 @@ Sections, all by default:
   clfft         the drop-in against the definition, and clFFT if installed (not by default with --short)
   python        the Python package on CuPy, PyTorch, JAX and NumPy arrays: values, streams, copies
                 and gradients (not by default with --short)
+  accuracy      the errors of wefft, FFTW and cuFFT, into accuracy.json (not by default with --short)
   mpi           4 ranks sharing the GPU, and 1 to 16 ranks on the CPU (not by default with --short)
   large         every element of transforms of up to 2^32 points, in 70 GB (not by default with
                 --short, which shrinks them)
@@ -114,7 +115,8 @@ read_arguments() {
     done
     if ((${#sections[@]} == 0)); then
         sections=(verify opencl sanitize runtime ops solvers bench)
-        $short || sections+=(r2r rz cache stress hip cufft clfft python mpi large bench-random bench-opencl bench-pipelines)
+        $short || sections+=(r2r rz cache stress hip cufft clfft python accuracy mpi large
+            bench-random bench-opencl bench-pipelines)
     fi
 }
 
@@ -361,6 +363,12 @@ build_python() {
 section_python() {
     step "build the Python package" build_python &&
         step "Python" env PYTHONPATH="$build/python" python3 -B "$root/tests/python/gpu_check.py"
+}
+
+section_accuracy() {
+    step "build the Python package" build_python &&
+        step "errors beside FFTW's and cuFFT's" env PYTHONPATH="$build/python" \
+            python3 -B "$root/bench/accuracy.py" "$logs/accuracy.json"
 }
 
 # Three jobs at once, since most of their time goes to compiling kernels.
