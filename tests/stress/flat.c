@@ -1,5 +1,6 @@
 /* Makes and destroys 10,000 plans. Some are new to the cache, which is squeezed so that it turns
  * over. After the first rounds, memory must not grow by any measure. */
+#define _GNU_SOURCE
 #include "api/device.h"
 #include "api/sample.h"
 #include "stress/sabotage.h"
@@ -53,18 +54,20 @@ static void print_reading(long plans, reading now) {
            plans, now.held.blocks, now.held.bytes, now.held.objects, now.heap, now.card);
 }
 
-/* The limits are part of a plan's key. So slight a change spares it new kernels, which are slow. */
+/* The limits are part of a plan's key. So slight a change spares it new kernels, which are slow.
+ * setenv would keep every value that it was given, and so grow the heap. */
 static void change_limits(void) {
     static char limits[512];
     static int given, cache_bytes = 200000;
     if (given == 0) {
         const char *usual = getenv("WEFFT_LIMITS");
-        given = snprintf(limits, sizeof limits / 2, "%s%scache_bytes=", usual ? usual : "",
-                         usual && *usual ? "," : "");
+        given =
+            snprintf(limits, sizeof limits / 2, "WEFFT_LIMITS=%s%scache_bytes=", usual ? usual : "",
+                     usual && *usual ? "," : "");
         REQUIRE(given < (int)sizeof limits / 2);
     }
     snprintf(limits + given, sizeof limits / 2, "%d", cache_bytes++);
-    REQUIRE(setenv("WEFFT_LIMITS", limits, 1) == 0);
+    REQUIRE(putenv(limits) == 0);
 }
 
 static void plan_in_a_row(const station *arrays, scene *where, int count) {
