@@ -14,5 +14,5 @@ int main(int argc, char **argv) {
                  wefft_mpi_execute(plan, &args);
     wefft_mpi_plan_destroy(plan);
     MPI_Finalize();
-    return failed || y[0] != (me ? -4 : 10) || y[2] != (me ? 0 : -2);
+    return failed || y[0] != (me ? -4.0F : 10.0F) || y[2] != (me ? 0.0F : -2.0F);
 }
