@@ -60,6 +60,10 @@ typedef struct workshop {
     char *forward, *backward;
 } workshop;
 
+static int count_orders(int mode) {
+    return mode == 0 ? 2 : 3;
+}
+
 static wefft_status make_order(void *data, int number) {
     const workshop *work = data;
     int order = work->mode + 1 - number;
@@ -74,8 +78,7 @@ static wefft_status make_matrices(wefft_device *device, wefft_rz_basis *basis) {
     int64_t pitch = wf_matrix_pitch(grid->nr);
     workshop work = {grid, .matrix_bytes = pitch * pitch * wf_scalar_bytes(grid->precision)};
     int64_t bytes = (wf_matrix_number(grid->modes - 1, grid->modes) + 1) * work.matrix_bytes;
-    /* Each of the threads inverts a matrix in double, with two more beside it. */
-    int64_t working_bytes = pitch * pitch * (int64_t)sizeof(double[3]) * (grid->modes > 1 ? 3 : 2);
+    int64_t working_bytes = count_orders(grid->modes - 1) * wf_hankel_working_bytes(grid);
     WF_TRY(wf_require_host_memory(2 * bytes + working_bytes, "the Hankel matrices"));
     void *both = NULL;
     WF_TRY(wf_constant_draft(device, 2 * bytes, "the Hankel matrices", &both));
@@ -83,7 +86,7 @@ static wefft_status make_matrices(wefft_device *device, wefft_rz_basis *basis) {
     work.backward = work.forward + bytes;
     wefft_status status = WEFFT_OK;
     for (work.mode = grid->modes - 1; work.mode >= 0 && status == WEFFT_OK; work.mode--)
-        status = wf_run_side_by_side(work.mode == 0 ? 2 : 3, make_order, &work);
+        status = wf_run_side_by_side(count_orders(work.mode), make_order, &work);
     if (status == WEFFT_OK)
         status = wf_constant_create(device, work.forward, bytes, &basis->forward);
     if (status == WEFFT_OK)

@@ -97,3 +97,8 @@ wefft_status wf_make_hankel_matrices(const wefft_rz_grid *grid, int mode, int or
     free(memory);
     return status;
 }
+
+/* The matrix, its inverse, and its factors. */
+int64_t wf_hankel_working_bytes(const wefft_rz_grid *grid) {
+    return 3 * grid->nr * (grid->nr + 1) * (int64_t)sizeof(double);
+}

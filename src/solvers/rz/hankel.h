@@ -9,4 +9,7 @@
 wefft_status wf_make_hankel_matrices(const wefft_rz_grid *grid, int mode, int order, void *forward,
                                      void *backward);
 
+/* About the most host memory that one such call takes for itself. */
+int64_t wf_hankel_working_bytes(const wefft_rz_grid *grid);
+
 #endif
