@@ -108,6 +108,10 @@ class Arrays(abc.ABC):
         """Within this, the framework's own operations run on the arrays' device."""
         return contextlib.nullcontext()
 
+    def copy(self, x: Array) -> Array:
+        with self.current():
+            return x.copy()
+
     def assign(self, target: Array, source: Array) -> None:
         with self.current():
             target[...] = source

@@ -17,6 +17,7 @@ from ._kinds import gather
 from ._layout import batch_mask, dense_strides, estimate_held_bytes
 from ._transform import run
 from ._types import C2C, C2C2C, COMPLEX, FORWARD, PRECISION, R2C, R2C2R, Array, DType, Ints
+from ._untraced import untraced
 
 
 class _Axis(NamedTuple):
@@ -90,6 +91,7 @@ def _spectrum(arrays: Arrays, kernel: Array, axes: tuple[_Axis, ...], dtype: DTy
     return run(arrays, job, padded, None, True, shared_plans)
 
 
+@untraced
 def convolve(
     a: Array,
     kernel: Array,

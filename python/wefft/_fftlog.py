@@ -16,6 +16,7 @@ from ._job import Family, job_on_axis
 from ._kinds import arrays_for
 from ._transform import check_output, deliver, transform
 from ._types import C2R, COMPLEX, FORWARD, R2C, Array
+from ._untraced import untraced
 
 
 def _log_mellin(mu: float, bias: float, frequency: Any) -> Any:
@@ -38,7 +39,7 @@ def _coefficients(
     mean = float(2**bias * poch((mu + 1 - bias) / 2, bias))  # right even where two poles meet
     if mean == 0 if inverse else np.isinf(mean):
         which = "inverse transform" if inverse else "transform"
-        warnings.warn(f"singular {which}; consider changing the bias", stacklevel=4)
+        warnings.warn(f"singular {which}; consider changing the bias", stacklevel=5)
         mean = np.inf if inverse else 0
     return np.concatenate(([1 / mean], 1 / u.conj()) if inverse else ([mean], u))
 
@@ -48,6 +49,7 @@ def _fourier(arrays: Arrays, kind: int, x: Array, n: int | None, norm: str) -> A
     return transform(arrays, job, x, None, False, shared_plans)
 
 
+@untraced
 def _hankel(
     x: Array,
     dln: float,

@@ -6,10 +6,11 @@ from typing import Any, Literal, SupportsIndex, TypeAlias
 
 from ._arrays import Arrays
 from ._cache import shared_plans
-from ._job import Family, Job, integers, job_on_axes, job_on_axis
+from ._job import Family, Job, cosine_options, integers, job_on_axes, job_on_axis
 from ._kinds import arrays_for
 from ._transform import transform
 from ._types import Array
+from ._untraced import untraced
 
 Norm: TypeAlias = Literal["backward", "ortho", "forward"] | None
 Several: TypeAlias = SupportsIndex | Sequence[SupportsIndex] | None
@@ -54,6 +55,7 @@ class _OnAxis(Function):
 
 
 class FourierOnAxis(_OnAxis):
+    @untraced
     def __call__(
         self,
         x: Array,
@@ -76,6 +78,7 @@ class FourierOnAxis(_OnAxis):
 
 
 class FourierOnAxes(Function):
+    @untraced
     def __call__(
         self,
         x: Array,
@@ -98,6 +101,7 @@ class FourierOnAxes(Function):
 
 
 class FourierOnPlane(FourierOnAxes):
+    @untraced
     def __call__(
         self,
         x: Array,
@@ -116,6 +120,7 @@ class FourierOnPlane(FourierOnAxes):
 
 
 class CosinesOnAxis(_OnAxis):
+    @untraced
     def __call__(
         self,
         x: Array,
@@ -132,11 +137,12 @@ class CosinesOnAxis(_OnAxis):
     ) -> Array:
         arrays = arrays_for(x, device, workers)
         x = arrays.adopt(x)
-        job = self._job(arrays, x, n, axis, norm, index(type), orthogonalize)
+        job = self._job(arrays, x, n, axis, norm, *cosine_options(type, orthogonalize))
         return transform(arrays, job, x, out, overwrite_x, shared_plans)
 
 
 class CosinesOnAxes(Function):
+    @untraced
     def __call__(
         self,
         x: Array,
@@ -153,5 +159,5 @@ class CosinesOnAxes(Function):
     ) -> Array:
         arrays = arrays_for(x, device, workers)
         x = arrays.adopt(x)
-        job = self._job(arrays, x, s, axes, norm, index(type), orthogonalize)
+        job = self._job(arrays, x, s, axes, norm, *cosine_options(type, orthogonalize))
         return transform(arrays, job, x, out, overwrite_x, shared_plans)

@@ -9,6 +9,7 @@ import numpy as np
 
 from ._kinds import arrays_for
 from ._types import Array, Ints
+from ._untraced import untraced
 
 _LONGEST = (2**64 - 1) // 11 + 1  # SciPy's limit
 
@@ -32,6 +33,7 @@ def rfftfreq(n: int, d: float = 1.0, *, xp: Any = None, device: Any = None) -> A
     return _frequencies("rfftfreq", n, d, xp, device)
 
 
+@untraced
 def _shift(x: Array, axes: Any, sign: int) -> Array:
     arrays = arrays_for(x)
     x = arrays.adopt(x)

@@ -92,6 +92,10 @@ def integers(value: Any, name: str) -> Ints | None:
         raise ValueError(f"{name} must be a scalar or iterable of integers: {value!r}") from None
 
 
+def cosine_options(type: Any, orthogonalize: Any) -> tuple[int, bool | None]:
+    return operator.index(type), None if orthogonalize is None else bool(orthogonalize)
+
+
 def _refuse_length(length: object) -> ValueError:
     return ValueError(f"invalid number of data points ({length}) specified")
 

@@ -52,6 +52,10 @@ class NumpyArrays(Arrays):
     def assign(self, target: Array, source: Array) -> None:
         target[...] = source
 
+    def scale(self, x: Array, index: tuple[slice, ...], factor: float) -> Array:
+        np.asarray(x)[index] *= factor  # a subclass's own arithmetic may skip masked elements
+        return x
+
     def resize(self, x: Array, shape: Ints, dtype: DType) -> Array:
         if x.dtype.kind not in "biufc":  # as in SciPy, objects and text can only stand for reals
             x = x.astype(np.float64)

@@ -2,15 +2,16 @@
 
 import inspect
 import sys
-from operator import index
 from typing import Any
 
 from ._cache import PlanCache
 from ._devices import count_threads
 from ._functions import Function
+from ._job import cosine_options
 from ._kinds import arrays_for
 from ._transform import transform
 from ._types import Array
+from ._untraced import untraced
 
 
 class Plan:
@@ -24,6 +25,7 @@ class Plan:
     Unless `out` overlaps it, the example is kept. Any number of threads may share a plan.
     """
 
+    @untraced
     def __init__(self, function: Any, example: Array, /, *args: Any, **kwargs: Any) -> None:
         if not (isinstance(function, Function) and callable(function)):
             raise TypeError(f"{function!r} is not one of wefft.fft's Fourier, DCT or DST functions")
@@ -40,10 +42,11 @@ class Plan:
         x = arrays.adopt(example)
         self._shape, self._dtype = tuple(x.shape), arrays.working_dtype(x)
         where = (given["n"], given["axis"]) if "n" in given else (given["s"], given["axes"])
-        cosines = (index(given["type"]), given["orthogonalize"]) if "type" in given else ()
+        cosines = cosine_options(given["type"], given["orthogonalize"]) if "type" in given else ()
         self._job = function._job(arrays, x, *where, given["norm"], *cosines)
         self(arrays.resize(x, self._shape, self._dtype) if self._overwrite else x, given["out"])
 
+    @untraced
     def __call__(self, x: Array, out: Array = None) -> Array:
         """Transforms x. A new layout or device is planned at its first use."""
         arrays = arrays_for(x, self._device, self._workers)

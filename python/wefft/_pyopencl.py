@@ -91,6 +91,8 @@ class PyopenclArrays(Arrays):
 
     def _convert(self, x: Array, dtype: DType) -> Array:
         """Converts all that lies between the array's ends, and views that as the array does."""
+        if x.dtype == np.float16:
+            raise TypeError("PyOpenCL cannot convert an array of float16: give one of float32")
         old, new = x.dtype.itemsize, dtype.itemsize
         if any(step % old for step in x.strides):
             raise ValueError(f"the strides {x.strides} are not multiples of {old} bytes")
@@ -123,6 +125,9 @@ class PyopenclArrays(Arrays):
             _plan_copy, self.device, REAL[target.dtype], shape, *strides, scale, flags
         )
         self.execute(plan, source, target)
+
+    def copy(self, x: Array) -> Array:
+        return self.resize(x, x.shape, x.dtype)
 
     def assign(self, target: Array, source: Array) -> None:
         """From reals to complex values, this leaves the imaginary parts as they are."""

@@ -24,11 +24,24 @@ _FROM_TORCH = {theirs: ours for ours, theirs in _TO_TORCH.items()}
 # There even a new tensor has no memory, except within an autograd function. No public call tells.
 _is_within_torch_func = getattr(torch._C, "_are_functorch_transforms_active", lambda: False)
 
+_PROXY_TRACER = "torch.fx.experimental.proxy_tensor"
+
+
+def _refuse_tracing() -> None:
+    """A trace would hold the making of the result's memory, but not the plan that fills it."""
+    get_proxy_mode = getattr(sys.modules.get(_PROXY_TRACER), "get_proxy_mode", None)
+    if torch.jit.is_tracing() or (get_proxy_mode and get_proxy_mode() is not None):
+        raise TypeError(
+            "wefft works on a tensor's memory, so it cannot be traced by torch.jit.trace, "
+            "torch.export, make_fx or torch.func.linearize"
+        )
+
 
 class TorchArrays(Arrays):
     module = torch
 
     def __init__(self, x: Array, device: str | None, threads: int) -> None:
+        _refuse_tracing()
         self._home = home = x.device
         if home.type not in ("cpu", "cuda") or x.layout != torch.strided:
             raise TypeError(f"a {x.layout} tensor on {home} is not supported")
@@ -83,9 +96,16 @@ class TorchArrays(Arrays):
     def convert(self, x: Array, dtype: DType) -> Array:
         return x.to(_TO_TORCH[dtype])
 
+    def copy(self, x: Array) -> Array:
+        return x.clone()
+
     def from_host(self, x: npt.NDArray[Any]) -> Array:
         return torch.tensor(x, device=self._home)
 
     def to_host(self, x: Array) -> npt.NDArray[Any]:
         host: npt.NDArray[Any] = x.numpy(force=True)
         return host
+
+    def launch(self, *arguments: Any) -> int:
+        _refuse_tracing()  # a backward pass may be traced although its forward pass was not
+        return super().launch(*arguments)

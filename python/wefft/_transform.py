@@ -104,6 +104,7 @@ def check_output(arrays: Arrays, out: Array, shape: Ints, dtype: DType) -> None:
 
 
 def deliver(arrays: Arrays, result: Array, out: Array) -> Array:
+    """`out` must not overlap the result."""
     if out is None:
         return result
     arrays.assign(out, result)
@@ -160,9 +161,10 @@ def transform(
 
         return x if job is None else run_recorded(arrays, job, x, plans)
     if job is None:
-        if out is not None:
-            check_output(arrays, out, tuple(x.shape), arrays.dtype(x))
-        return deliver(arrays, x, out)
+        if out is None:
+            return x
+        check_output(arrays, out, tuple(x.shape), arrays.dtype(x))
+        return deliver(arrays, arrays.copy(x) if arrays.may_overlap(x, out) else x, out)
     if out is not None:
         check_output(arrays, out, job.out_shape, job.out_dtype)
         arrays.note_write(out)

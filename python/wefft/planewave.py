@@ -13,6 +13,7 @@ from ._devices import Device
 from ._kinds import gather, to_host
 from ._solver import Bases, SolverBase, batch_of, grid_shape
 from ._types import Array, BasisHandle, DType, Ints
+from ._untraced import untraced
 
 __all__ = ["Basis"]
 
@@ -93,18 +94,21 @@ class Basis(SolverBase):
         arrays.execute(plan, source, result, Extras(potential))
         return result
 
+    @untraced
     def to_coefficients(self, grid: Array) -> Array:
         """Transforms a real or complex grid forward, gathers, and divides by its points."""
         arrays, (grid,) = gather(self._device, grid)
         dtype = self._complex if arrays.working_dtype(grid).kind == "c" else self._real
         return self._run(arrays, _GRID_TO_LIST, grid, batch_of(grid, self._shape, "grid"), dtype)
 
+    @untraced
     def to_grid(self, c: Array, real: bool = False) -> Array:
         """Scatters, and transforms backward without scaling. `real` gives only the real part."""
         arrays, (c,) = gather(self._device, c)
         dtype = self._real if real else self._complex
         return self._run(arrays, _LIST_TO_GRID, c, batch_of(c, self._list, "c"), dtype)
 
+    @untraced
     def apply_potential(self, c: Array, v: Array) -> Array:
         """to_coefficients(v * to_grid(c)). With one real grid for v, it is a single fused plan."""
         arrays, (c, v) = gather(self._device, c, v)

@@ -13,6 +13,7 @@ from ._devices import Device
 from ._kinds import gather, to_host
 from ._solver import SolverBase, grid_shape, positive
 from ._types import Array, Ints
+from ._untraced import untraced
 
 __all__ = ["Solver"]
 
@@ -41,6 +42,7 @@ class Solver(SolverBase):
     def _plan_on(self, device: Device) -> Planned:
         return self._plans.get(_plan, device, self._precision, self._shape, self._order)
 
+    @untraced
     def __call__(
         self, grid: Array, cell: Array, beta: float, prefactor: float = 1.0
     ) -> tuple[Array, Array, Array]:

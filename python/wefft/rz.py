@@ -12,6 +12,7 @@ from ._devices import Device
 from ._kinds import gather
 from ._solver import Bases, SolverBase, batch_of, positive
 from ._types import BACKWARD, FORWARD, Array, BasisHandle, Ints
+from ._untraced import untraced
 
 __all__ = ["Transform"]
 
@@ -68,6 +69,7 @@ class Transform(SolverBase):
         source, target = (None, spectra) if direction == FORWARD else (spectra, None)
         arrays.execute(plan, source, target, Extras(tuple(fields), parts=items))
 
+    @untraced
     def forward(self, f: Array) -> Array:
         """The spectrum of a scalar field, or of a vector's z component."""
         arrays, (f,) = gather(self._device, f)
@@ -76,6 +78,7 @@ class Transform(SolverBase):
         self._run(arrays, FORWARD, [self._dense_reals(arrays, f, "f")], spectrum, batch)
         return spectrum
 
+    @untraced
     def backward(self, g: Array) -> Array:
         """The scalar field with the spectrum g."""
         arrays, (g,) = gather(self._device, g)
@@ -84,6 +87,7 @@ class Transform(SolverBase):
         self._run(arrays, BACKWARD, [field], arrays.dense(g, self._complex), batch)
         return field
 
+    @untraced
     def forward_vector(self, fr: Array, ft: Array) -> tuple[Array, Array]:
         """The spectra of F+ = (Fr - i Ft) / 2 and F- = (Fr + i Ft) / 2."""
         arrays, (fr, ft) = gather(self._device, fr, ft)
@@ -94,6 +98,7 @@ class Transform(SolverBase):
         plus, minus = (arrays.dense(spectra[..., i, :, :, :], self._complex) for i in range(2))
         return plus, minus
 
+    @untraced
     def backward_vector(self, plus: Array, minus: Array) -> tuple[Array, Array]:
         """The radial and azimuthal fields whose F+ and F- have these spectra."""
         arrays, (plus, minus) = gather(self._device, plus, minus)

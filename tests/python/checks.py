@@ -88,6 +88,9 @@ def check_outputs_and_plans(kind):
     given = kind.put(x)
     plan(given, given.T)
     assert_close(kind.get(given), wanted.T)
+    given = kind.put(x)
+    wefft.fft.fftn(given.T, axes=(), out=given, **kind.options)
+    assert np.array_equal(kind.get(given), x.T)
 
 
 def check_convolution(kind):

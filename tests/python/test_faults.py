@@ -1,7 +1,9 @@
 """The ways in which FFT libraries break, as they would show from Python."""
 
+import ctypes.util
 import mmap
 import multiprocessing
+import os
 import pickle
 import subprocess
 import sys
@@ -146,6 +148,12 @@ def test_real_transforms_within_one_buffer():
     assert_close(fft.rfft2(reals, out=spectrum), scipy.fft.rfft2(wanted))
 
 
+def test_a_masked_out_is_scaled_throughout():
+    x, out = random(4), np.ma.array(np.zeros(4), mask=[1, 0, 0, 0])
+    fft.dct(x, orthogonalize=np.array(True), out=out)
+    assert_close(out.data, scipy.fft.dct(x, orthogonalize=True))
+
+
 def test_gaps_in_out_are_kept():
     x, memory = random((4, 6), complex), np.full((8, 13), np.nan, complex)
     assert_close(fft.fft2(x, out=memory[::2, 1::2]), scipy.fft.fft2(x))
@@ -262,6 +270,31 @@ def test_fork_while_threads_transform():
 
 def run_python(program):
     subprocess.run([sys.executable, "-B", "-c", program], check=True)
+
+
+def test_fork_while_a_threaded_blas_multiplies():
+    if not ctypes.util.find_library("openblas") or os.cpu_count() < 2:
+        pytest.skip("it needs OpenBLAS and two cores")
+    run_python("""
+import faulthandler, os, threading, numpy, wefft
+faulthandler.dump_traceback_later(120, exit=True)
+os.environ.update(WEFFT_PRODUCTS="blas", OPENBLAS_NUM_THREADS="2")
+rz, field = wefft.rz.Transform(128, 64, 1.0, 2), numpy.ones((4, 3, 64, 128))
+started, stopped, results = threading.Event(), threading.Event(), set()
+def keep_busy():
+    with wefft.fft.set_workers(2):
+        while not stopped.is_set():
+            results.add(rz.forward(field).tobytes())
+            started.set()
+busy = threading.Thread(target=keep_busy)
+busy.start()
+started.wait()
+for _ in range(30):
+    os.waitpid(os.fork() or os._exit(0), 0)
+stopped.set()
+busy.join()
+assert len(results) == 1
+""")
 
 
 def test_nothing_else_is_imported_or_started():

@@ -1,5 +1,7 @@
 """PyOpenCL's arrays, and NumPy's with device="opencl"."""
 
+import multiprocessing
+
 import checks
 import frameworks
 import numpy as np
@@ -49,8 +51,26 @@ def test_refusals(on_pyopencl):
         wefft.fft.fft(x, device="cpu")
     with pytest.raises(ValueError, match="no queue"):
         wefft.fft.fft(x.with_queue(None))
+    with pytest.raises(TypeError, match="float16"):
+        wefft.fft.fft(on_pyopencl.put(np.ones(4, np.float16)))
     with pytest.raises(ValueError, match="one device"):
         wefft.convolve(x, frameworks.PyOpenCL().put(random(3)))
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_forked_child_is_refused_the_device(on_staged):
+    wefft.fft.fft([1, 0], device="opencl")
+
+    def child():
+        with pytest.raises(RuntimeError, match="after a fork"):
+            wefft.fft.fft([1, 0], device="opencl")
+        assert list(wefft.fft.fft([1, 0], device="cpu")) == [1, 1]
+
+    process = multiprocessing.get_context("fork").Process(target=child)
+    process.start()
+    process.join(60)
+    process.kill()
+    assert process.exitcode == 0
 
 
 def test_strided_integers_and_a_host_operand(on_pyopencl):

@@ -85,6 +85,49 @@ def test_no_gradient_is_lost_silently(on_torch):
         loss.backward()
 
 
+@pytest.mark.filterwarnings("ignore:.*torch.jit:DeprecationWarning")
+def test_tracers_are_refused(on_torch):
+    from torch.fx.experimental.proxy_tensor import make_fx
+
+    torch, x = on_torch.torch, on_torch.put(random(8))
+    plan, leaf = wefft.Plan(wefft.fft.dct, x), x.clone().requires_grad_()
+    result = plan(leaf)
+    for trace in (
+        lambda: torch.func.linearize(wefft.fft.dct, x),
+        lambda: torch.jit.trace(lambda a: plan(a), x),
+        lambda: make_fx(lambda a: wefft.convolve(a, a))(x),
+        lambda: make_fx(lambda a: torch.autograd.grad(result, leaf, a))(x),
+    ):
+        with pytest.raises(TypeError, match="cannot be traced"):
+            trace()
+
+
+def test_torch_compile_goes_around_every_call(on_torch):
+    torch, fft = on_torch.torch, wefft.fft
+    plan = wefft.Plan(fft.dct, on_torch.put(random(8)), norm="ortho")
+    basis, rz = wefft.planewave.Basis(8, range(8)), wefft.rz.Transform(8, 1, 1.0, 1)
+    solve, graphs = wefft.pme.Solver((2, 2, 2), dtype=np.float64), []
+
+    def step(x):
+        x = fft.irfft(fft.rfft(2 * x)) + fft.ifftn(fft.fftn(x)).real + plan(x) + fft.fht(x, 0.1, 1)
+        x = (
+            wefft.convolve(fft.fftshift(x), x[:3], "same")
+            + solve(x.view(2, 2, 2), torch.eye(3), 3)[1]
+        )
+        return basis.to_coefficients(basis.to_grid(x)) + rz.backward(rz.forward(x.view(1, 1, 8)))
+
+    def record(graph, inputs):
+        graphs.append(graph.code)
+        return graph
+
+    compiled = torch.compile(step, backend=record)
+    for seed in range(3):
+        x = on_torch.put(random(8, float, seed))
+        assert torch.equal(compiled(x), step(x))
+    assert graphs
+    assert not any("empty" in code for code in graphs)
+
+
 def test_torch_types_and_lazy_outputs(on_torch):
     torch, x = on_torch.torch, np.arange(8, dtype=np.float32)
     for narrow in (torch.float16, torch.bfloat16):
