@@ -136,22 +136,38 @@ contains
     end if
   end function
 
-  ! The array may merge axes of a dense layout, but a leading dimension that the plan was not told
-  ! of would give a wrong result.
+  ! How many elements each axis spans, with the axes before it.
+  function spans_of(extents) result(spans)
+    integer(c_int64_t), intent(in) :: extents(:)
+    integer(c_int64_t) :: spans(size(extents))
+    integer :: axis
+    spans = [(product(extents(:axis)), axis=1, size(extents))]
+  end function
+
+  ! Whether an array with the spans `own` may step by `stride`. It may merge the layout's axes, or
+  ! split one evenly, but a leading dimension that the plan was not told of gives a wrong result.
+  logical function suits(stride, own, needed)
+    integer(c_int64_t), intent(in) :: stride, own(:), needed(:)
+    integer :: axis
+    suits = stride == 1 .or. any(stride == needed) .or. all(stride > needed)
+    if (suits) return
+    axis = count(needed < stride) + 1
+    suits = any(own == needed(axis)) .or. (axis == size(needed) .and. mod(needed(axis), stride) == 0)
+    if (axis > 1) suits = suits .and. any(own == needed(axis - 1))
+  end function
+
   integer function check_shape(name, array, layout) result(status)
     character(*), intent(in) :: name
     type(array_view), intent(in) :: array
     type(array_layout), intent(in) :: layout
     character(*), parameter :: SHAPE_FORMAT = "(*(i0, :, 'x'))"
     character(MESSAGE_LENGTH) :: given, needed
-    integer(c_int64_t) :: stride
-    integer :: axis, i
+    integer(c_int64_t) :: spans(array%rank)
+    integer :: axis
     status = WEFFT_OK
-    if (array%rank > layout%dense_rank) return
+    spans = spans_of(array%extents(:array%rank))
     do axis = 1, array%rank - 1
-      stride = product(array%extents(:axis))
-      if (stride >= layout%count) return
-      if (any([(stride == product(layout%extents(:i)), i=0, layout%dense_rank)])) cycle
+      if (suits(spans(axis), spans, spans_of(layout%extents(:layout%dense_rank)))) cycle
       write (given, SHAPE_FORMAT) array%extents(:array%rank)
       write (needed, SHAPE_FORMAT) layout%extents(:layout%dense_rank)
       status = refuse(name//" is "//trim(given)// &
