@@ -2,6 +2,9 @@
 #include "api/tagged.h"
 #include "base/error.h"
 #include "mpi/step.h"
+#include "solvers/pme_inputs.h"
+
+#include <string.h>
 
 static wefft_status check_list(const void *list, int count, int wanted, const char *name) {
     if (count != wanted)
@@ -42,6 +45,20 @@ static wefft_status read_args(const wefft_mpi_plan *plan, const wefft_args *give
     if (args->sums.handle && taken->sums == 0)
         return WF_INVALID("args.sums is set, but the plan has no sums");
     return check_arrays(plan, args);
+}
+
+/* Ranks with different cells would add up an energy that belongs to neither. All take part,
+ * whatever their status. */
+static wefft_status compare_pme_steps(const wefft_mpi_plan *plan, wefft_status status,
+                                      const wefft_args *args) {
+    double first[WF_PME_PARAMETERS] = {0};
+    if (status == WEFFT_OK)
+        memcpy(first, args->parameters, sizeof first);
+    WF_TRY(wm_broadcast(&plan->team, first, sizeof first));
+    for (int i = 0; i < WF_PME_PARAMETERS && status == WEFFT_OK; i++)
+        if (args->parameters[i] != first[i])
+            return WF_INVALID("its step differs from rank 0's in the cell, beta or the prefactor");
+    return status;
 }
 
 /* ---- Sums ---- */
@@ -90,6 +107,8 @@ wefft_status wm_execute(wefft_mpi_plan *plan, wefft_status status, const wefft_a
     wm_execution run = {.plan = plan};
     if (status == WEFFT_OK)
         status = read_args(plan, args, &run.args);
+    if (plan->pme_table.handle)
+        status = compare_pme_steps(plan, status, &run.args);
     /* Messages may reach the caller's arrays before any kernel does. */
     if (status == WEFFT_OK)
         status = wefft_wait(plan->device, run.args.queue);

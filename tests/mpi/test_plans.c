@@ -236,6 +236,12 @@ static void errors_in_planning(void) {
     REFUSED_AFTER(bad.problem.size = 0, "rank 1: problem.size is 0");
     REFUSED_AFTER(bad.problem.out_strides[2] = 1, "rank 1: problem.out_strides make output");
 
+    attempt shifted = sound_attempt();
+    wefft_op phases = {WEFFT_OP_INIT, .kind = WEFFT_MULTIPLY_PHASES, .axes = me == 1 ? Y : Z};
+    shifted.problem.ops = &phases;
+    shifted.problem.op_count = 1;
+    REFUSED(try_planning(&shifted), "rank 1: its problem differs from rank 0's in ops");
+
     attempt good = sound_attempt();
     wefft_mpi_plan *plan = NULL;
     REFUSED(wefft_mpi_plan_create(NULL, MPI_COMM_WORLD, &good.problem, &good.in, &good.out,
@@ -272,6 +278,28 @@ static void errors_in_execution(void) {
     wefft_mpi_plan_destroy(plan);
 }
 
+static void errors_in_a_pme_step(void) {
+    wefft_pme_problem problem = {WEFFT_PME_PROBLEM_INIT, .shape = {2 * (int64_t)ranks, 4, 6}};
+    wefft_box box = split(MPI_COMM_WORLD, problem.shape, Y | Z);
+    wefft_mpi_plan *plan = NULL;
+    OK(wefft_mpi_pme_plan_create(NULL, MPI_COMM_WORLD, &problem, &box, &plan));
+    float in[48] = {1}, out[48];
+    const wefft_args args = {WEFFT_ARGS_INIT, .in = {in}, .out = {out}};
+    const wefft_pme_step step = {WEFFT_PME_STEP_INIT, .cell = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}},
+                                 .beta = 3};
+    wefft_pme_step bad = step;
+    bad.cell[1][1] += me == 2;
+    REFUSED(wefft_mpi_pme_execute(plan, &bad, &args), "rank 2: its step differs from rank 0's");
+    bad = step;
+    bad.beta += me == 1;
+    REFUSED(wefft_mpi_pme_execute(plan, &bad, &args), "rank 1: its step differs from rank 0's");
+    REFUSED(wefft_mpi_pme_execute(plan, me == 0 ? NULL : &step, &args), "rank 0: step is NULL");
+    REFUSED(me == 1 ? wefft_mpi_execute(plan, &args) : wefft_mpi_pme_execute(plan, &step, &args),
+            "rank 1: a PME plan runs through");
+    OK(wefft_mpi_pme_execute(plan, &step, &args));
+    wefft_mpi_plan_destroy(plan);
+}
+
 int main(int argc, char **argv) {
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &me);
@@ -284,6 +312,7 @@ int main(int argc, char **argv) {
     scratch_is_bounded();
     errors_in_planning();
     errors_in_execution();
+    errors_in_a_pme_step();
     if (me == 0)
         printf("passed on %d ranks of %s\n", ranks, wefft_device_description(device));
     wefft_device_close(device);
