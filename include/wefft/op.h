@@ -181,7 +181,9 @@ WEFFT_PAIRS_(double, f64)
         const wide offset = row_offset_ + point_ * offset_per_point_;                              \
         real re = re_[point_], im = im_[point_], sum[WEFFT_MAX_SUMS] = {0};                        \
         (void)index, (void)offset;                                                                 \
-        {__VA_ARGS__};                                                                             \
+        do { /* so that a stray `continue` cannot skip the stores */                               \
+            __VA_ARGS__;                                                                           \
+        } while (0);                                                                               \
         re_[point_] = re;                                                                          \
         im_[point_] = im;                                                                          \
         for (int sum_ = 0; sum_ < (sum_count); sum_++)                                             \

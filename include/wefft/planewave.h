@@ -60,7 +60,7 @@ typedef struct wefft_planewave_problem {
     /* WEFFT_ACCUMULATE, WEFFT_CALLER_WORKSPACE and, for WEFFT_APPLY_POTENTIAL, WEFFT_IN_PLACE. */
     uint32_t flags;
 
-    bool real_grid; /* the grid holds reals, and not interleaved complex values */
+    bool real_grid; /* the grid holds reals, as a potential always does, and not complex values */
     int64_t batch;  /* the number of bands or densities; with 0 there is nothing to do */
     double scale;   /* multiplies the result; 0 means 1 */
 

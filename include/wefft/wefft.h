@@ -6,9 +6,10 @@
  *     wefft_execute(plan, &(wefft_args){WEFFT_ARGS_INIT, .in.handle = x, .out.handle = y});
  *     wefft_plan_destroy(plan);
  *
- * Every function may be called from any thread. The library never prints or exits, and leaves the
- * locale and the thread's current GPU context as it found them. A struct that starts with `size`
- * grows only at its end, and a field that a program leaves at zero never changes its meaning. */
+ * Every function may be called from any thread that has 512 KiB of stack. The library never prints
+ * or exits, and leaves the locale and the thread's current GPU context as it found them. A struct
+ * that starts with `size` grows only at its end, and a field that a program leaves at zero never
+ * changes its meaning. */
 #ifndef WEFFT_WEFFT_H
 #define WEFFT_WEFFT_H
 
@@ -95,7 +96,8 @@ typedef struct wefft_cpu_options {
 
 #define WEFFT_CPU_OPTIONS_INIT .size = sizeof(wefft_cpu_options)
 
-/* The CPU with several threads. Results do not depend on their number. */
+/* The CPU with several threads. Results do not depend on their number, except where it decides
+ * whether wefft/rz.h uses a BLAS. */
 WEFFT_API wefft_status wefft_device_open_cpu(const wefft_cpu_options *options,
                                              wefft_device **device);
 

@@ -76,13 +76,19 @@ static inline bool starts_on_input(const wefft_plan *plan, const wefft_args *arg
     return collide(plan, written, args->in) || collide(plan, written, args->in_imag);
 }
 
+static inline bool starts_on_data(const wefft_plan *plan, const wefft_args *args,
+                                  wefft_buffer written) {
+    return collide(plan, written, args->out) || collide(plan, written, args->out_imag) ||
+           starts_on_input(plan, args, written);
+}
+
 static wefft_status check_starts(const wefft_plan *plan, const wefft_args *args) {
     if (collide(plan, args->out_imag, args->out))
         return WF_INVALID("args.out starts at the same place as args.out_imag");
-    if (collide(plan, args->workspace, args->out) ||
-        collide(plan, args->workspace, args->out_imag) ||
-        starts_on_input(plan, args, args->workspace))
+    if (starts_on_data(plan, args, args->workspace))
         return WF_INVALID("args.workspace starts at the same place as the input or the output");
+    if (starts_on_data(plan, args, args->sums))
+        return WF_INVALID("args.sums starts at the same place as the input or the output");
     if (plan->request.recipe.in_place)
         return WEFFT_OK;
     bool real_part = starts_on_input(plan, args, args->out);

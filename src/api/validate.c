@@ -41,11 +41,13 @@ static wefft_status check_choices(const wefft_problem *given) {
     return WEFFT_OK;
 }
 
-static wefft_status check_scale(const wefft_problem *given) {
-    if (!isfinite(given->scale))
+wefft_status wf_check_scale(double scale, wefft_precision precision) {
+    if (!isfinite(scale))
         return WF_INVALID("problem.scale is not finite");
-    if (given->precision != WEFFT_F64 && fabs(given->scale) > FLT_MAX)
-        return WF_INVALID("problem.scale is not finite in f32 arithmetic");
+    bool fits_f32 = scale == 0 || (fabs(scale) >= FLT_MIN && fabs(scale) <= FLT_MAX);
+    if (precision != WEFFT_F64 && !fits_f32)
+        return WF_INVALID("problem.scale is too %s for f32 arithmetic",
+                          fabs(scale) > 1 ? "large" : "small");
     return WEFFT_OK;
 }
 
@@ -79,6 +81,9 @@ static wefft_status read_shape(const wefft_problem *given, wf_problem *problem,
             return WF_INVALID("problem.shape[%d] is %lld, and a %s", axis, (long long)length,
                               transformed ? "transformed length must be positive"
                                           : "batch length cannot be negative");
+        if (given->r2r_kinds[axis] && given->kind != WEFFT_R2R)
+            return WF_INVALID("problem.r2r_kinds[%d] is set, but problem.kind is not WEFFT_R2R",
+                              axis);
         if (length > WF_MAX_ELEMENTS / elements)
             return WF_INVALID(
                 "problem.shape overflows at axis %d: an array has at most 2^48 elements", axis);
@@ -223,7 +228,7 @@ wefft_status wf_validate_problem(const wefft_problem *given, wefft_problem *know
                                  wf_problem *problem, wf_request *request) {
     WF_TRY(wf_read_tagged(given, known, sizeof *known, "problem", "WEFFT_PROBLEM_INIT"));
     WF_TRY(check_choices(known));
-    WF_TRY(check_scale(known));
+    WF_TRY(wf_check_scale(known->scale, known->precision));
     WF_TRY(check_axis_counts(known));
     *problem = read_choices(known);
     request->in_format = problem->in_format;

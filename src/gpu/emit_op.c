@@ -7,9 +7,13 @@
 #include <stdio.h>
 #include <string.h>
 
-/* The test is on the array, not the element, so that one serves all of a thread's accesses. */
+/* abs is made C's: OpenCL's is unsigned, and CUDA's takes reals, which the `|` refuses. The test of
+ * alignment is on the array, not the element, so that one serves all of a thread's accesses. */
 static const char OP_PRELUDE[] =
     "#define _Bool bool /* which the host made of it */\n"
+    "FUNCTION int abs_of_int(int value) { return value < 0 ? -value : value; }\n"
+    "#undef abs\n"
+    "#define abs(value) abs_of_int((value) | 0) /* use fabs for reals */\n"
     "FUNCTION real2 load_pair_if(bool aligned, GLOBAL const real *array, wide i) {\n"
     "    if (aligned || (size_t)array % sizeof(real2) == 0)\n"
     "        return ((GLOBAL const real2 *)array)[i];\n"
@@ -24,11 +28,13 @@ static const char OP_PRELUDE[] =
     "#define load_pair(array, i) load_pair_if(pairs_are_aligned, array, i)\n"
     "#define store_pair(array, i, x, y) store_pair_if(pairs_are_aligned, array, i, x, y)\n";
 
-/* Declares an array from `count` entries, each its number after a prefix. */
-static void write_list(wf_writer *out, const char *declaration, const char *prefix, int count) {
+/* Declares an array from `count` entries, each its number after a prefix. Zeros fill it to the
+ * length that it has on the CPU, so that an op written for a higher rank reads the same. */
+static void write_list(wf_writer *out, const char *declaration, int length, const char *prefix,
+                       int count) {
     if (count == 0)
         return;
-    wf_write(out, "%s[] = {", declaration);
+    wf_write(out, "%s[%d] = {", declaration, length);
     for (int i = 0; i < count; i++)
         wf_write(out, "%s%s%d", i ? ", " : "", prefix, i);
     wf_line(out, "};");
@@ -43,7 +49,7 @@ static void write_constants(const wf_op *op, int rank, wf_writer *out) {
     wf_line(out, "const bool pairs_are_aligned = %d;", op->aligned_pairs);
     if (!strstr(op->code.text, "shape"))
         return;
-    wf_write(out, "const int shape[] = {");
+    wf_write(out, "const int shape[%d] = {", WEFFT_MAX_RANK);
     for (int i = 0; i < rank; i++)
         wf_write(out, "%s%d", i ? ", " : "", op->shape[i]);
     wf_line(out, "};");
@@ -61,13 +67,15 @@ static void write_function(const wf_op *op, int number, int rank, wf_writer *out
         wf_write(out, ", real parameter_%d", i);
     wf_open(out, ")");
     write_constants(op, rank, out);
-    write_list(out, "const int index", "index_", rank);
-    write_list(out, "const real parameter", "parameter_", code->parameters);
-    write_list(out, "GLOBAL real *const array", "(GLOBAL real *)array_", code->arrays);
-    write_list(out, "GLOBAL int *const integers", "(GLOBAL int *)array_", code->arrays);
+    write_list(out, "const int index", WEFFT_MAX_RANK, "index_", rank);
+    write_list(out, "const real parameter", WEFFT_MAX_PARAMETERS, "parameter_", code->parameters);
+    write_list(out, "GLOBAL real *const array", WEFFT_MAX_ARRAYS, "(GLOBAL real *)array_",
+               code->arrays);
+    write_list(out, "GLOBAL int *const integers", WEFFT_MAX_ARRAYS, "(GLOBAL int *)array_",
+               code->arrays);
     if (code->sums) {
         /* Adding to -0 changes nothing, so the compiler leaves it out. */
-        wf_line(out, "real sum[%d];", code->sums);
+        wf_line(out, "real sum[%d];", WEFFT_MAX_SUMS);
         for (int i = 0; i < code->sums; i++)
             wf_line(out, "sum[%d] = -REAL(0.0);", i);
     }

@@ -32,16 +32,21 @@ static inline void check_status(wefft_status status, wefft_status expected, cons
 #define assert_fails(call, status, words) check_status(call, status, words, __FILE__, __LINE__)
 #define assert_invalid(call, words) assert_fails(call, WEFFT_ERROR_INVALID, words)
 
-/* A target needs its compiler, which may not be installed. */
-static inline wefft_device *open_target_or_skip(const char *name) {
-    wefft_device *target = NULL;
-    wefft_status status = wefft_device_open_target(name, &target);
+static inline wefft_device *open_or_skip_test(wefft_status (*open)(const char *, wefft_device **),
+                                              const char *name) {
+    wefft_device *device = NULL;
+    wefft_status status = open(name, &device);
     if (status == WEFFT_ERROR_NO_DEVICE) {
         print_message("skipped: %s\n", wefft_last_error());
         skip();
     }
     assert_ok(status);
-    return target;
+    return device;
+}
+
+/* A target needs its compiler, which may not be installed. */
+static inline wefft_device *open_target_or_skip(const char *name) {
+    return open_or_skip_test(wefft_device_open_target, name);
 }
 
 #endif

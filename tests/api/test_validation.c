@@ -68,6 +68,9 @@ static void bad_choices(void **state) {
     assert_invalid(try_planning(LINE(.scale = -INFINITY)), "problem.scale");
     assert_invalid(try_planning(LINE(.scale = 1e300)), "problem.scale");
     assert_ok(try_planning(LINE(.scale = 1e300, .precision = WEFFT_F64)));
+    assert_invalid(try_planning(LINE(.scale = -1e-42)), "problem.scale is too small");
+    assert_ok(try_planning(LINE(.scale = 1e-300, .precision = WEFFT_F64)));
+    assert_invalid(try_planning(LINE(.r2r_kinds = {WEFFT_DCT2})), "kind is not WEFFT_R2R");
 }
 
 static void bad_shapes(void **state) {

@@ -5,6 +5,7 @@
 #include "transform/npy.h"
 
 #include <fcntl.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -204,6 +205,29 @@ static void files(void **state) {
     assert_file_refused(ones + 2, 0, "describes 8 bytes");
 }
 
+/* A convolution plans its kernel's transform within its own planning, and so goes deepest. */
+static void *plan_a_convolution(void *status) {
+    static const float taps[] = {1, 2, 3, 4};
+    wefft_convolution_problem problem = {WEFFT_CONVOLUTION_PROBLEM_INIT, .rank = 2,
+                                         .shape = {50, 60}, .kernel = taps, .kernel_shape = {2, 2}};
+    *(wefft_status *)status = wefft_convolution_plan_create(NULL, &problem, &plan);
+    return NULL;
+}
+
+static void the_stack(void **state) {
+    (void)state;
+    wefft_status status = WEFFT_ERROR_INVALID;
+    pthread_attr_t attributes;
+    pthread_t thread;
+    assert_int_equal(pthread_attr_init(&attributes), 0);
+    assert_int_equal(pthread_attr_setstacksize(&attributes, 512 << 10), 0);
+    assert_int_equal(pthread_attr_setguardsize(&attributes, 1 << 20), 0); /* no frame leaps it */
+    assert_int_equal(pthread_create(&thread, &attributes, plan_a_convolution, &status), 0);
+    pthread_join(thread, NULL);
+    pthread_attr_destroy(&attributes);
+    assert_ok(kept_nothing(status));
+}
+
 #define TEST(name) cmocka_unit_test_teardown(name, nothing_large_was_touched)
 
 int main(void) {
@@ -220,7 +244,7 @@ int main(void) {
     }
     peak_kib = read_peak_kib();
     const struct CMUnitTest tests[] = {
-        TEST(transforms), TEST(huge_transforms), TEST(ops),       TEST(convolutions),
-        TEST(pme),        TEST(plane_waves),     TEST(cylinders), TEST(files)};
+        TEST(transforms),  TEST(huge_transforms), TEST(ops),   TEST(convolutions), TEST(pme),
+        TEST(plane_waves), TEST(cylinders),       TEST(files), TEST(the_stack)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,12 +2,20 @@
  * a GPU is needed. */
 #include "api/check.h"
 
+#include <stdlib.h>
 #include <wefft/op.h>
 
 /* clang-format off */
 WEFFT_DEFINE_CODE(weigh, 1, 1, 1,
     re *= parameter[0] * array[0][offset];
     sum[0] += re;)
+
+WEFFT_DEFINE_CODE(tent, 0, 0, 0,
+    re = (real)(2 - abs(index[0] - 3));)
+
+WEFFT_DEFINE_CODE(for_any_rank, 0, 0, 0,
+    for (int axis = 0; axis < 3; axis++)
+        re += (real)(index[axis] + 10 * shape[axis]);)
 /* clang-format on */
 
 #define OP(...) ((wefft_op){WEFFT_OP_INIT, __VA_ARGS__})
@@ -82,6 +90,8 @@ static void bad_arguments(void **state) {
     assert_invalid(wefft_execute(plan, &args), "args.arrays[0] is misaligned");
     args.arrays = &array;
     assert_ok(wefft_execute(plan, &args));
+    args.sums = args.out;
+    assert_invalid(wefft_execute(plan, &args), "args.sums starts at the same place");
     wefft_plan_destroy(plan);
 
     assert_ok(wefft_plan_create(NULL, LINE(.scale = 1), &plan));
@@ -110,6 +120,35 @@ static void an_empty_batch_sums_to_zero(void **state) {
     }
 }
 
+static void check_values(wefft_device *device, const wefft_code *code, const float wanted[8]) {
+    float values[8] = {0};
+    wefft_buffer buffer;
+    wefft_plan *plan = NULL;
+    assert_ok(wefft_plan_create(
+        device,
+        LINE(.kind = WEFFT_R2R, .batch_axes = 1, .flags = WEFFT_IN_PLACE, WITH_OP(.code = code)),
+        &plan));
+    assert_ok(wefft_alloc(device, sizeof values, &buffer));
+    assert_ok(wefft_upload(device, buffer, values, sizeof values));
+    assert_ok(wefft_execute(plan, &(wefft_args){WEFFT_ARGS_INIT, .in = buffer}));
+    assert_ok(wefft_download(device, values, buffer, sizeof values));
+    for (int i = 0; i < 8; i++)
+        assert_true(values[i] == wanted[i]);
+    wefft_free(device, buffer);
+    wefft_plan_destroy(plan);
+}
+
+static void code_means_the_same_on_every_device(void **state) {
+    (void)state;
+    const char *const names[] = {"cpu", "simulated", "opencl"};
+    for (int i = 0; i < COUNT_OF(names); i++) {
+        wefft_device *device = open_or_skip_test(wefft_device_open, names[i]);
+        check_values(device, &tent, (float[]){-1, 0, 1, 2, 1, 0, -1, -2});
+        check_values(device, &for_any_rank, (float[]){80, 81, 82, 83, 84, 85, 86, 87});
+        wefft_device_close(device);
+    }
+}
+
 static void a_compile_error_brings_the_log(void **state) {
     (void)state;
     wefft_device *target = open_target_or_skip("cuda:sm_90");
@@ -117,6 +156,9 @@ static void a_compile_error_brings_the_log(void **state) {
     broken.text = "re *= undeclared_factor;";
     assert_fails(try_planning(target, LINE(WITH_OP(.code = &broken))), WEFFT_ERROR_COMPILE,
                  "undeclared_factor");
+    broken.text = "re = abs(re);"; /* C would cut it to an integer */
+    assert_fails(try_planning(target, LINE(WITH_OP(.code = &broken))), WEFFT_ERROR_COMPILE, "abs");
+    assert_ok(try_planning(target, LINE(WITH_OP(.code = &tent))));
     assert_ok(try_planning(target, LINE(WITH_OP(.code = &weigh))));
     wefft_device_close(target);
 }
@@ -166,6 +208,7 @@ int main(void) {
                                        cmocka_unit_test(bad_shapes),
                                        cmocka_unit_test(bad_arguments),
                                        cmocka_unit_test(an_empty_batch_sums_to_zero),
+                                       cmocka_unit_test(code_means_the_same_on_every_device),
                                        cmocka_unit_test(a_compile_error_brings_the_log),
                                        cmocka_unit_test(rows_save_the_workspace_of_a_long_axis),
                                        cmocka_unit_test(a_measured_plan_is_right_and_remembered)};

@@ -2,10 +2,8 @@
 #include "solvers/planewave/task.h"
 
 #include "api/tagged.h"
+#include "api/validate.h"
 #include "base/error.h"
-
-#include <float.h>
-#include <math.h>
 
 static wefft_status check_choices(const wefft_planewave_problem *given) {
     int kind = (int)given->kind;
@@ -24,9 +22,7 @@ static wefft_status check_choices(const wefft_planewave_problem *given) {
     if (given->batch < 0 || given->batch > INT32_MAX)
         return WF_INVALID("problem.batch is %lld, and must be from 0 to 2^31-1",
                           (long long)given->batch);
-    if (!(fabs(given->scale) <= (given->precision == WEFFT_F64 ? DBL_MAX : FLT_MAX)))
-        return WF_INVALID("problem.scale is not finite in the problem's precision");
-    return WEFFT_OK;
+    return wf_check_scale(given->scale, given->precision);
 }
 
 static wefft_status check_against_map(const wf_map *map, const wefft_planewave_problem *given) {
