@@ -111,9 +111,10 @@ static wefft_status read_op(wm_task *task, int number) {
     add_operands(&group->count, count);
     add_operands(&task->operands, count);
     /* Strides and settings may describe a rank's own arrays, and so may differ. */
-    uint32_t axes = op->kind == WEFFT_MULTIPLY_PHASES ? op->axes : 0;
-    const uint32_t traits[] = {op->place,    op->kind,         axes,
-                               count.arrays, count.parameters, count.sums};
+    const unsigned char traits[] = {op->place, op->kind, count.arrays, count.parameters,
+                                    count.sums};
+    if (op->kind == WEFFT_MULTIPLY_PHASES)
+        task->op_hash = wm_hash_bytes(task->op_hash, &op->axes, sizeof op->axes);
     task->op_hash = wm_hash_bytes(task->op_hash, traits, sizeof traits);
     return WEFFT_OK;
 }
