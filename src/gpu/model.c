@@ -392,8 +392,11 @@ static void spread_over_processors(tally *block, wf_estimate *estimate) {
 static bool may_thrash(const tally *block, int resident) {
     const wf_side *source = &block->profile->sides[WF_LOADING];
     const wf_runs *runs = &block->runs[WF_LOADING];
-    if (block->rounds->count == 0 || runs->warp.bytes >= 0.5 * SECTOR_BYTES ||
-        runs->block.bytes < SECTOR_BYTES)
+    if (block->rounds->count == 0 || runs->block.bytes < SECTOR_BYTES)
+        return false;
+    /* The largest butterflies spill into the same cache, so for them even two pieces are a risk. */
+    bool spills = block->rounds->phases[0].points * block->profile->value_bytes > CROWDED_BYTES;
+    if (runs->warp.bytes >= (spills ? 1 : 0.5) * SECTOR_BYTES)
         return false;
     double items = (double)block->rounds->phases[0].items * block->tiles;
     double item_bytes =

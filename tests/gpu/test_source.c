@@ -116,10 +116,23 @@ static void small_devices_get_small_blocks(void **state) {
     }
 }
 
+static void butterflies_that_spill_load_through_a_copy(void **state) {
+    (void)state;
+    const char *const words[] = {"c2c:f64:37,batch=100000", "c2c:f64:41,batch=300000",
+                                 "c2c:f64:43,batch=390167", "c2c:f64:47,batch=2000000"};
+    for (int i = 0; i < COUNT_OF(words); i++) {
+        wf_launch_list list = generate(words[i], "", &wf_cuda_dialect);
+        assert_non_null(strstr(list.launches[0].description, "phases: copy"));
+        wf_launch_list_free(&list);
+    }
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(planning_is_deterministic),
-                                       cmocka_unit_test(a_decimal_comma_changes_nothing),
-                                       cmocka_unit_test(batches_share_their_source),
-                                       cmocka_unit_test(small_devices_get_small_blocks)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(planning_is_deterministic),
+        cmocka_unit_test(a_decimal_comma_changes_nothing),
+        cmocka_unit_test(batches_share_their_source),
+        cmocka_unit_test(small_devices_get_small_blocks),
+        cmocka_unit_test(butterflies_that_spill_load_through_a_copy)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
