@@ -75,7 +75,8 @@ static double large_prime_instructions(const tally *block) {
     const wf_side *sides = block->profile->sides;
     double length = 0;
     for (const wf_round *round = rounds->rounds; round < rounds->rounds + rounds->count; round++)
-        length += is_large_prime(block, round) ? round->points * round->largest_prime : 0;
+        if (is_large_radix(block, round->largest_prime))
+            length += round->points * round->largest_prime;
     length *= block->profile->value_bytes > 8 ? F64_CODE_GROWTH : 1;
     return length * (1 + sides[WF_LOADING].cached + sides[WF_STORING].cached);
 }

@@ -69,6 +69,8 @@ void wf_emit_pointers(wf_emitter *emitter) {
  * must stay until the last of them. */
 static const char *access_macro(const wf_schedule *kernel, bool storing) {
     bool once = kernel->whole_rows[storing ? WF_STORING : WF_LOADING];
+    if (storing && kernel->streams)
+        return "STORE_ONCE";
     if (storing)
         return once && kernel->follows && !kernel->leads ? "STORE_ONCE" : "STORE";
     if (kernel->follows)

@@ -30,8 +30,7 @@ static item_loop plan_items(const wf_emitter *emitter) {
     int item_bytes =
         emitter->element_count * wf_element_bytes(WF_INTERLEAVED, kernel->pass.precision);
     int64_t per_thread = wf_ceil_div(loop.items, kernel->threads);
-    int64_t batched_bytes =
-        emitter->phase == kernel->phases ? 3 * BATCHED_BYTES / 2 : BATCHED_BYTES;
+    int64_t batched_bytes = emitter->phase == kernel->phases ? WF_LOADED_BYTES : BATCHED_BYTES;
     int64_t most_turns = wf_max(1, wf_min(MOST_TURNS, batched_bytes / item_bytes));
     if (emitter->phase == kernel->phases && emitter->phase->held.count == 0)
         most_turns = wf_max(most_turns, largest_radix(&kernel->pass));

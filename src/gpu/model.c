@@ -133,14 +133,27 @@ static void add_remote_phase(tally *block, int phase, double rows) {
  * items or a copy of single floats. */
 static void add_large_butterfly(tally *block, const wf_round *round, double items, double rows) {
     bool is_real_line = block->rounds->count == 1 && block->profile->axes[0].real;
-    if (!is_large_prime(block, round) &&
-        !(is_real_line && round->radix > block->limits->roomy_radix))
+    if (!is_large_radix(block, is_real_line ? round->radix : round->largest_prime))
         return;
     if (items > block->shape->threads && block->shape->threads <= 4 * WF_WARP)
         block->cycles[WF_LOCAL] += rows * RATES.large_loop;
     if (block->shape->staged[WF_LOADING] &&
         block->profile->sides[WF_LOADING].element_bytes <= (int)sizeof(float))
         block->cycles[WF_LOCAL] += rows * RATES.large_copy;
+}
+
+/* Small butterflies load their points several at a time, but then each waits for its own twiddles.
+ * Their table is about half as long as the line, and the points push it out of the near cache. */
+static void add_late_twiddles(tally *block, double items) {
+    const wf_round *first = block->rounds->rounds;
+    int value_bytes = block->profile->value_bytes;
+    double turns = ceil(items / block->shape->threads);
+    if (!first->twiddled || turns == 1 ||
+        2 * block->rounds->phases[0].points * value_bytes > WF_LOADED_BYTES)
+        return;
+    double line_bytes = (double)block->profile->axes[first->dft_axis].length * value_bytes;
+    double misses = line_bytes / (line_bytes + block->near_cache_bytes);
+    block->cycles[WF_LATENCY] += turns * misses * RATES.late_twiddle_latency;
 }
 
 static void add_butterflies(tally *block) {
@@ -172,6 +185,8 @@ static void add_butterflies(tally *block) {
         if (twiddles > 0 || pointwise > 0)
             block->cycles[WF_LATENCY] += ceil(items / block->shape->threads) * RATES.table_latency;
         bool loads = i == 0 && !block->shape->staged[WF_LOADING];
+        if (loads)
+            add_late_twiddles(block, items);
         if (is_crowded(block, i) && (twiddles > 0 || pointwise > 0 || loads))
             block->cycles[WF_LOCAL] += rows * RATES.spill;
         add_large_butterfly(block, &rounds->rounds[round - 1], items, rows);
@@ -301,7 +316,8 @@ static void add_side(tally *block, int which) {
     block->cycles[WF_LINE_ROOM] +=
         touched_rows * eased(block, RATES.row_held, RATES.prefetched_row_held) * ROW_BYTES /
         block->near_cache_bytes * (side->by_ops ? RATES.op_row_held : 1);
-    double batch = copies ? 12 : fmax(block->rounds->phases[0].points, 192.0 / value_bytes);
+    double batch =
+        copies ? 12 : fmax(block->rounds->phases[0].points, (double)WF_LOADED_BYTES / value_bytes);
     double points =
         copies ? elements
                : (double)(block->rounds->phases[0].items * block->rounds->phases[0].points) *
@@ -313,13 +329,8 @@ static void add_side(tally *block, int which) {
 }
 
 static double miss_share(const wf_profile *profile, const wf_limits *limits) {
-    double bytes = 0;
-    for (int which = WF_LOADING; which <= (profile->in_place ? WF_LOADING : WF_STORING); which++) {
-        const wf_side *side = &profile->sides[which];
-        bytes += (double)profile->tile_count *
-                 (double)(side->tile_points * side->element_bytes * side->arrays);
-    }
-    double fill = bytes / far_cache_bytes(limits) / RATES.cache_half_miss_fill;
+    double fill =
+        wf_footprint_bytes(profile) / far_cache_bytes(limits) / RATES.cache_half_miss_fill;
     double cube = fill * fill * fill;
     return cube * cube / (1 + cube * cube);
 }

@@ -46,7 +46,7 @@ typedef struct model_rates {
 
     /* A block's lifetime. */
     double block_latency, phase_latency, turn_latency, instruction_latency, table_latency;
-    double cache_latency, memory_latency;
+    double late_twiddle_latency, cache_latency, memory_latency;
     double own_issue_share, own_local_share, own_memory_share, queueing;
 
     /* The launch as a whole. */

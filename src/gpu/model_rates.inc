@@ -99,6 +99,7 @@
 .turn_latency = 77.24,
 .instruction_latency = 1.301,
 .table_latency = 32.08,
+.late_twiddle_latency = 900,
 .cache_latency = 167.8,
 .memory_latency = 792,
 .own_issue_share = 0.3508,

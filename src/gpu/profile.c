@@ -166,6 +166,16 @@ void wf_profile_pass(const wf_pass *pass, wf_profile *profile) {
 
 /* Chains, clusters and large tables need the cache for themselves, and lose by it. Many small
  * blocks keep memory busy without it. */
+double wf_footprint_bytes(const wf_profile *profile) {
+    double bytes = 0;
+    for (int which = WF_LOADING; which <= (profile->in_place ? WF_LOADING : WF_STORING); which++) {
+        const wf_side *side = &profile->sides[which];
+        bytes += (double)profile->tile_count *
+                 (double)(side->tile_points * side->element_bytes * side->arrays);
+    }
+    return bytes;
+}
+
 bool wf_prefetches(const wf_profile *profile, const wf_shape *shape, int resident,
                    const wf_limits *limits) {
     const int most_resident = 15;

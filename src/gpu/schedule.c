@@ -165,6 +165,9 @@ bool wf_schedule_kernel(const wf_pass *pass, const wf_candidate *candidate, cons
     kernel->lines_ahead = wf_prefetches(&profile, shape, kernel->resident, limits)
                               ? lines_ahead(&profile, shape, limits)
                               : 0;
+    /* Data that nearly fits is better left in the cache, for whoever reads it next. */
+    kernel->streams = kernel->lines_ahead > 0 &&
+                      wf_footprint_bytes(&profile) > 0.75 * (double)limits->cache_bytes;
     cut_phases(kernel, shape, &rounds);
     for (int i = 0; i < kernel->phase_count; i++)
         spread_phase(kernel, &kernel->phases[i]);

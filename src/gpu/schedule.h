@@ -33,6 +33,7 @@ typedef struct wf_schedule {
     bool whole_rows[2];  /* each warp fills every cache line that it touches, loading and storing */
     bool loads_runs;     /* the source has neighbouring elements, so the rest of a line is wanted */
     int64_t lines_ahead; /* a block has the cache fetch the source this much further on; or 0 */
+    bool streams;        /* its results should leave the cache first, to make room for that */
     int loop_count;
     int loop_axes[WF_MAX_AXES];
 

@@ -29,6 +29,9 @@ typedef struct wf_shape {
 
 enum { WF_LOADING, WF_STORING };
 
+/* In the first phase a thread loads several items together, up to this many bytes of points. */
+enum { WF_LOADED_BYTES = 192 };
+
 /* The axes of a view that lie end to end in memory, from the smallest stride up. */
 enum { WF_LINES_LINK = -1, WF_SLOWEST_LINES_LINK = -2, WF_MAX_LINKS = 6 };
 typedef struct wf_side {
@@ -99,6 +102,9 @@ int64_t wf_stride_bytes(const wf_view *view, int axis);
 wf_index wf_op_order(const wf_pass *pass, const wf_step *step);
 void wf_profile_pass(const wf_pass *pass, wf_profile *profile);
 bool wf_list_rounds(const wf_profile *profile, const wf_shape *shape, wf_rounds *rounds);
+
+/* The memory that a pass touches. */
+double wf_footprint_bytes(const wf_profile *profile);
 
 /* Whether each block asks the cache for the source of a later one. */
 bool wf_prefetches(const wf_profile *profile, const wf_shape *shape, int resident,

@@ -27,8 +27,8 @@ static inline bool is_crowded(const tally *block, int phase) {
     return block->rounds->phases[phase].points * block->profile->value_bytes > CROWDED_BYTES;
 }
 
-static inline bool is_large_prime(const tally *block, const wf_round *round) {
-    return block->limits->roomy_radix > 0 && round->largest_prime > block->limits->roomy_radix;
+static inline bool is_large_radix(const tally *block, int radix) {
+    return block->limits->roomy_radix > 0 && radix > block->limits->roomy_radix;
 }
 
 /* doubts.c: the factor from an estimate to a price, for what the rates leave out. */

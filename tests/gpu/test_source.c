@@ -145,6 +145,29 @@ static void large_butterflies_give_way(void **state) {
     assert_phases("r2c:f32:30,batch=2000000,inplace", "phases: copy 30", true);
 }
 
+/* On an H100 these took 1.06 and 1.17 times as long as with a larger first radix. */
+static void long_lines_do_not_start_with_a_small_radix(void **state) {
+    (void)state;
+    assert_phases("c2c:f32:5488,batch=6000", "phases: 7 ", false);
+    assert_phases("c2c:f32:7203,batch=5000", "phases: 7 ", false);
+}
+
+static bool stores_once(const char *word, const char *overrides) {
+    wf_launch_list list = generate(word, overrides, &wf_cuda_dialect);
+    assert_int_equal(list.count, 1);
+    bool found = strstr(list.launches->source, "STORE_ONCE(to") != NULL;
+    wf_launch_list_free(&list);
+    return found;
+}
+
+static void only_results_that_outgrow_the_cache_leave_it_first(void **state) {
+    (void)state;
+    assert_true(stores_once("c2c:f32:4096,batch=1000", ""));
+    assert_false(stores_once("c2c:f32:4096,batch=1000,inplace", ""));
+    assert_true(stores_once("c2c:f32:4096,batch=2000,inplace", ""));
+    assert_false(stores_once("c2c:f32:4096,batch=2000", "prefetch=0"));
+}
+
 static void short_lines_take_one_pass(void **state) {
     (void)state;
     for (int length = 2; length <= 130; length++) {
@@ -167,6 +190,8 @@ int main(void) {
         cmocka_unit_test(batches_share_their_source),
         cmocka_unit_test(small_devices_get_small_blocks),
         cmocka_unit_test(large_butterflies_give_way),
+        cmocka_unit_test(long_lines_do_not_start_with_a_small_radix),
+        cmocka_unit_test(only_results_that_outgrow_the_cache_leave_it_first),
         cmocka_unit_test(short_lines_take_one_pass),
         cmocka_unit_test(butterflies_that_spill_load_through_a_copy)};
     return cmocka_run_group_tests(tests, NULL, NULL);
