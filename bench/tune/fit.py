@@ -123,8 +123,8 @@ def main() -> None:
     report(module, kernels, arguments.worst)
     if arguments.write:
         lines = [f".{name} = {rate:.4g},\n" for name, rate in zip(names, rates, strict=True)]
-        text = "/* Written by bench/tune/fit.py. */\n" + "".join(lines)
-        (GPU_SOURCE / "model_rates.inc").write_text(text)
+        heading = "/* The values of model_rates.h. bench/tune/fit.py rewrites this file. */\n"
+        (GPU_SOURCE / "model_rates.inc").write_text(heading + "".join(lines))
 
 
 if __name__ == "__main__":

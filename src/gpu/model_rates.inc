@@ -1,4 +1,4 @@
-/* Written by bench/tune/fit.py. */
+/* The values of model_rates.h. bench/tune/fit.py rewrites this file. */
 .sides[0].near_row = 0.1267,
 .sides[0].far_row = 0.05013,
 .sides[0].far_miss = 0.008767,

@@ -142,6 +142,15 @@ static int64_t lines_ahead(const wf_profile *profile, const wf_shape *shape,
                        shape->lines);
 }
 
+/* Data that nearly fits is better left in the cache for its next reader. Kernels whose threads
+ * each load a line of their own run slower with streamed results. */
+static bool should_stream(const wf_profile *profile, const wf_shape *shape, const wf_rounds *rounds,
+                          const wf_limits *limits) {
+    return wf_footprint_bytes(profile) > 0.75 * (double)limits->cache_bytes &&
+           wf_measure_runs(profile, shape, rounds, WF_LOADING).warp.bytes >
+               profile->sides[WF_LOADING].element_bytes;
+}
+
 bool wf_schedule_kernel(const wf_pass *pass, const wf_candidate *candidate, const wf_limits *limits,
                         wf_schedule *kernel) {
     const wf_shape *shape = &candidate->shape;
@@ -165,9 +174,7 @@ bool wf_schedule_kernel(const wf_pass *pass, const wf_candidate *candidate, cons
     kernel->lines_ahead = wf_prefetches(&profile, shape, kernel->resident, limits)
                               ? lines_ahead(&profile, shape, limits)
                               : 0;
-    /* Data that nearly fits is better left in the cache, for whoever reads it next. */
-    kernel->streams = kernel->lines_ahead > 0 &&
-                      wf_footprint_bytes(&profile) > 0.75 * (double)limits->cache_bytes;
+    kernel->streams = kernel->lines_ahead > 0 && should_stream(&profile, shape, &rounds, limits);
     cut_phases(kernel, shape, &rounds);
     for (int i = 0; i < kernel->phase_count; i++)
         spread_phase(kernel, &kernel->phases[i]);

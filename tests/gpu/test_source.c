@@ -166,6 +166,7 @@ static void only_results_that_outgrow_the_cache_leave_it_first(void **state) {
     assert_false(stores_once("c2c:f32:4096,batch=1000,inplace", ""));
     assert_true(stores_once("c2c:f32:4096,batch=2000,inplace", ""));
     assert_false(stores_once("c2c:f32:4096,batch=2000", "prefetch=0"));
+    assert_false(stores_once("r2c:f32:28,batch=2000000", ""));
 }
 
 static void short_lines_take_one_pass(void **state) {
