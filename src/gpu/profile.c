@@ -164,8 +164,6 @@ void wf_profile_pass(const wf_pass *pass, wf_profile *profile) {
     profile_side(pass, profile, WF_STORING, &profile->sides[WF_STORING]);
 }
 
-/* Chains, clusters and large tables need the cache for themselves, and lose by it. Many small
- * blocks keep memory busy without it. */
 double wf_footprint_bytes(const wf_profile *profile) {
     double bytes = 0;
     for (int which = WF_LOADING; which <= (profile->in_place ? WF_LOADING : WF_STORING); which++) {
@@ -176,6 +174,8 @@ double wf_footprint_bytes(const wf_profile *profile) {
     return bytes;
 }
 
+/* Chains, clusters and large tables need the cache for themselves, and lose by it. Many small
+ * blocks keep memory busy without it. */
 bool wf_prefetches(const wf_profile *profile, const wf_shape *shape, int resident,
                    const wf_limits *limits) {
     const int most_resident = 15;
